@@ -1,0 +1,86 @@
+package weburl
+
+import (
+	"net/url"
+	"strings"
+)
+
+// The punctuation that may stand unescaped in each part of a URL.
+const (
+	inUser  = "!$&'()*+,;=:"
+	inPath  = inUser + "@/[]"
+	inQuery = inPath + "?\\^`{|}"
+)
+
+// Escape percent-encodes every byte of text but letters, digits and -._~, so
+// that text stays one value wherever in a URL it is put.
+func Escape(text string) string { return escape(text, "", false) }
+
+// EscapeReserved is [Escape] that leaves escapes and the reserved characters
+// that are safe inside one query value: not &, =, + or #.
+func EscapeReserved(text string) string { return escape(text, ":/?@!$'()*,;[]", true) }
+
+// EscapePath escapes what may not stand in a path, and keeps existing escapes.
+func EscapePath(path string) string { return escape(path, inPath, true) }
+
+// AppendQuery returns a copy of u with the encoded pairs after its own query.
+func AppendQuery(u *url.URL, pairs ...string) *url.URL {
+	extended := *u
+	if u.RawQuery != "" {
+		pairs = append([]string{u.RawQuery}, pairs...)
+	}
+	extended.RawQuery = strings.Join(pairs, "&")
+	return &extended
+}
+
+// escapeReference escapes each part of a URL reference by that part's rules.
+// Given a half-escaped path, net/url would decode it and lose its %2F.
+func escapeReference(raw string) string {
+	rest, fragment, hasFragment := strings.Cut(raw, "#")
+	rest, query, hasQuery := strings.Cut(rest, "?")
+	var escaped string
+	if scheme, after, ok := strings.Cut(rest, "//"); ok && isSchemePrefix(scheme) {
+		authority, _, _ := strings.Cut(after, "/")
+		rest = after[len(authority):]
+		if at := strings.LastIndexByte(authority, '@'); at >= 0 {
+			authority = escape(authority[:at], inUser, true) + authority[at:]
+		}
+		escaped = scheme + "//" + authority
+	}
+	escaped += EscapePath(rest)
+	if hasQuery {
+		escaped += "?" + escape(query, inQuery, true)
+	}
+	if hasFragment {
+		escaped += "#" + escape(fragment, inPath+"?", true)
+	}
+	return escaped
+}
+
+func isSchemePrefix(text string) bool {
+	return text == "" || strings.HasSuffix(text, ":") && !strings.Contains(text, "/")
+}
+
+func escape(text, allowed string, keepEscapes bool) string {
+	const hex = "0123456789ABCDEF"
+	var escaped strings.Builder
+	escaped.Grow(len(text))
+	for i := range len(text) {
+		c := text[i]
+		if isUnreserved(c) || strings.IndexByte(allowed, c) >= 0 || keepEscapes && startsEscape(text[i:]) {
+			escaped.WriteByte(c)
+		} else {
+			escaped.Write([]byte{'%', hex[c>>4], hex[c&0xf]})
+		}
+	}
+	return escaped.String()
+}
+
+func isUnreserved(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' ||
+		c == '-' || c == '.' || c == '_' || c == '~'
+}
+
+func startsEscape(text string) bool {
+	return len(text) >= 3 && text[0] == '%' && strings.Trim(text[1:3], "0123456789abcdefABCDEF") == ""
+}
