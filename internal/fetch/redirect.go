@@ -1,0 +1,110 @@
+package fetch
+
+import (
+	"maps"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+const maxRedirects = 20
+
+// A step is what the next hop will send.
+type step struct {
+	method string
+	url    *url.URL
+	header http.Header
+	body   Body
+	jar    *cookiejar.Jar // nil until a redirect sets a cookie
+}
+
+// follow sends the request and follows its redirects.
+func (c *call) follow() (*Response, error) {
+	if err := checkHeader(c.req.Header, c.req.Body); err != nil {
+		return nil, err
+	}
+	// No redirect turns a method that reads into one that writes.
+	if err := c.client.config.Rules.CheckMethod(c.req.Method, c.req.Header); err != nil {
+		return nil, err
+	}
+	next := &step{method: c.req.Method, url: c.req.URL, header: http.Header{}, body: c.req.Body}
+	maps.Copy(next.header, c.req.Header)
+	for {
+		wire, conn, err := c.exchange(next)
+		if err != nil {
+			return nil, err
+		}
+		if !c.req.FollowRedirects || !isRedirect(wire) {
+			return c.newResponse(wire, conn), nil
+		}
+		// Waiting for a redirect's body could cost more than a new connection.
+		c.release(wire, conn, wire.ContentLength == 0)
+		if len(c.hops) > maxRedirects {
+			return nil, errclass.Protocol.Errorf("Too many redirects (more than %d)", maxRedirects)
+		}
+		if err := next.redirect(wire); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func isRedirect(response *http.Response) bool {
+	switch response.StatusCode {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
+		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return response.Header.Get("Location") != ""
+	}
+	return false
+}
+
+// redirect turns s into the request that response asks for, by the rules of
+// the Fetch standard, and with fewer headers when the origin changes.
+func (s *step) redirect(response *http.Response) error {
+	target, err := weburl.Resolve(s.url, response.Header.Get("Location"))
+	if err != nil {
+		return errclass.Protocol.Errorf("The redirect's Location cannot be followed: %v", err)
+	}
+	if target.Fragment == "" {
+		target.Fragment, target.RawFragment = s.url.Fragment, s.url.RawFragment
+	}
+	if cookies := response.Cookies(); len(cookies) > 0 {
+		if s.jar == nil {
+			s.jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
+		}
+		s.jar.SetCookies(s.url, cookies)
+	}
+	if becomesGET(s.method, response.StatusCode) {
+		s.method, s.body = http.MethodGet, Body{}
+		maps.DeleteFunc(s.header, func(name string, _ []string) bool { return strings.HasPrefix(name, "Content-") })
+	}
+	if weburl.OriginOf(target) != weburl.OriginOf(s.url) {
+		maps.DeleteFunc(s.header, func(name string, _ []string) bool { return !s.isHarmless(name) })
+	} else if target.User == nil {
+		target.User = s.url.User
+	}
+	s.url = target
+	return nil
+}
+
+func becomesGET(method string, status int) bool {
+	switch status {
+	case http.StatusSeeOther:
+		return method != http.MethodHead
+	case http.StatusMovedPermanently, http.StatusFound:
+		return method == http.MethodPost
+	}
+	return false
+}
+
+// isHarmless reports whether a header may follow a redirect to another origin.
+// Any other header might be a credential.
+func (s *step) isHarmless(name string) bool {
+	return name == "Accept" || strings.HasPrefix(name, "Accept-") || name == "User-Agent" || name == "Range" ||
+		name == "Content-Type" && s.body.Size > 0
+}

@@ -1,0 +1,75 @@
+package fetch
+
+import (
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+// A Request is one call, with all its redirects. The engine does not modify it.
+type Request struct {
+	Method string
+	// URL comes from package weburl. A user in it is sent as Basic authentication.
+	URL *url.URL
+	// Header has canonical keys, and may be nil. A Host in it is honoured.
+	Header http.Header
+	Body   Body
+	// Timeout bounds the whole call, the reading of the body included.
+	Timeout         time.Duration
+	FollowRedirects bool
+	// DNSOverride maps hosts, as [weburl.Host] spells them, to addresses.
+	DNSOverride map[string]netip.Addr
+	SkipVerify  bool
+	// Fresh forgoes idle connections, so that each hop times its own set-up.
+	Fresh bool
+	// Exempt lists origins that the operator named, which may be private.
+	Exempt []weburl.Origin
+	// Credentials are applied after the client's own.
+	Credentials policy.Credentials
+}
+
+// A Body is request content that can be sent again after a redirect.
+// The zero value is no body.
+type Body struct {
+	Size int64
+	// Open returns a reader from the start of the content.
+	Open func() io.Reader
+}
+
+// StringBody returns a body that holds content.
+func StringBody(content string) Body {
+	return Body{Size: int64(len(content)), Open: func() io.Reader { return strings.NewReader(content) }}
+}
+
+// checkHeader refuses a header that cannot be sent as the caller wrote it.
+// Its errors never quote a value, which may be a secret.
+func checkHeader(header http.Header, body Body) error {
+	for name, values := range header {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return errclass.InvalidParameter.Errorf("headers: %q is not a valid header name", name)
+		}
+		for _, value := range values {
+			switch {
+			case !httpguts.ValidHeaderFieldValue(value):
+				return errclass.InvalidParameter.Errorf("headers: the value of %s holds a line break or a control character", name)
+			case name == "Host" && !httpguts.ValidHostHeader(value):
+				return errclass.InvalidParameter.Errorf("headers: Host must be a host with an optional port")
+			case name == "Content-Length" && value != strconv.FormatInt(body.Size, 10):
+				return errclass.InvalidParameter.Errorf("headers: Content-Length differs from the body's %d bytes; leave it out", body.Size)
+			case name == "Transfer-Encoding" && !strings.EqualFold(value, "chunked"):
+				return errclass.InvalidParameter.Errorf("headers: Transfer-Encoding can only be chunked")
+			}
+		}
+	}
+	return nil
+}
