@@ -80,10 +80,12 @@ func Cut(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
+	for end := n; end >= 0 && end > n-utf8.UTFMax; end-- {
+		if utf8.RuneStart(text[end]) {
+			return text[:end]
+		}
 	}
-	return text[:n]
+	return text[:n] // it is not UTF-8 here
 }
 
 // Abridge is [Cut] that ends a shortened text with an ellipsis.

@@ -66,6 +66,9 @@ func NewClient(config Config) *Client {
 	return c
 }
 
+// Config returns the configuration that c applies. The caller must not change it.
+func (c *Client) Config() *Config { return &c.config }
+
 // Close closes the client's idle connections.
 func (c *Client) Close() { c.pool.closeAll() }
 

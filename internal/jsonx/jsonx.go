@@ -3,7 +3,6 @@
 package jsonx
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 	"unicode/utf8"
@@ -42,11 +41,7 @@ func TooDeep(text string, limit int) bool {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = stringEnd(text, i)
 		case '{', '[':
 			if depth++; depth > limit {
 				return true
@@ -58,13 +53,49 @@ func TooDeep(text string, limit int) bool {
 	return false
 }
 
-// Compact removes insignificant space from valid JSON. Other text is returned as it is.
+// Compact returns valid JSON in its shortest form: with no space between
+// tokens, and with characters instead of the escapes that some encoders prefer.
 func Compact(text string) string {
-	var compact bytes.Buffer
-	if json.Compact(&compact, []byte(text)) != nil {
-		return text
+	var compact strings.Builder
+	compact.Grow(len(text))
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; c {
+		case ' ', '\t', '\r', '\n':
+		case '"':
+			end := stringEnd(text, i)
+			compact.WriteString(unescapedString(text[i:min(end+1, len(text))]))
+			i = end
+		default:
+			compact.WriteByte(c)
+		}
 	}
 	return compact.String()
+}
+
+func unescapedString(quoted string) string {
+	if !strings.Contains(quoted, `\u`) && !strings.Contains(quoted, `\/`) {
+		return quoted
+	}
+	var text string
+	if json.Unmarshal([]byte(quoted), &text) != nil || strings.ContainsRune(text, utf8.RuneError) {
+		return quoted // half a surrogate pair has no other spelling
+	}
+	return Quote(text)
+}
+
+// stringEnd returns the index of the quote that closes the string at start, or the text's length.
+func stringEnd(text string, start int) int {
+	for from := start + 1; ; {
+		length := strings.IndexByte(text[from:], '"')
+		if length < 0 {
+			return len(text)
+		}
+		run := text[from : from+length]
+		if backslashes := len(run) - len(strings.TrimRight(run, `\`)); backslashes%2 == 0 {
+			return from + length
+		}
+		from += length + 1
+	}
 }
 
 // Encode returns v as compact JSON with no HTML escapes. It panics if v has no

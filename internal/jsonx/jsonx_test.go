@@ -43,6 +43,12 @@ func TestValidBoundsNesting(t *testing.T) {
 	testkit.Equal(t, ValidWithin(`["[[[\"[[["]`, 1), true)
 }
 
+func TestCompact(t *testing.T) {
+	got := Compact(`{ "z" : [ 1.50, 9007199254740993 ],
+		"a b" : "\u00e9\/ \"\\", "half" : "\ud800", "plain" : "\\u0041" }`)
+	testkit.Equal(t, got, `{"z":[1.50,9007199254740993],"a b":"é/ \"\\","half":"\ud800","plain":"\\u0041"}`)
+}
+
 func TestQuoteRoundTrips(t *testing.T) {
 	testkit.Equal(t, Quote("<a&b>"), `"<a&b>"`)
 	testkit.Property(t, func(t *rapid.T) {

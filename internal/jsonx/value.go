@@ -104,6 +104,14 @@ func WithArticle(kind string) string {
 	return "a " + kind
 }
 
+// Describe names v for an error message. It quotes no text, which may be a secret.
+func Describe(v gjson.Result) string {
+	if v.Type == gjson.Number || v.IsBool() {
+		return v.Raw
+	}
+	return WithArticle(Kind(v))
+}
+
 // Members collects the members of a JSON object in order.
 type Members []string
 
