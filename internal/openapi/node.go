@@ -1,0 +1,108 @@
+package openapi
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// indexFrom is the number of members from which a map beats a scan.
+const indexFrom = 16
+
+// A node is a JSON value whose members are split off only when asked for. Most
+// of a large document describes responses, and is never looked at.
+// Methods accept a nil node, which stands for a missing value.
+type node struct {
+	key  string // its name, or its index in an array
+	raw  string
+	file *file
+
+	children []*node
+	index    map[string]*node
+	schema   *schema // set when the node is compiled as one
+}
+
+func (n *node) isObject() bool { return n != nil && strings.HasPrefix(n.raw, "{") }
+func (n *node) isArray() bool  { return n != nil && strings.HasPrefix(n.raw, "[") }
+
+// members returns an object's or an array's values, in order.
+func (n *node) members() []*node {
+	if !n.isObject() && !n.isArray() {
+		return nil
+	}
+	if n.children == nil {
+		n.children = make([]*node, 0, 4)
+		for key, value := range (gjson.Result{Type: gjson.JSON, Raw: n.raw}).All() {
+			if n.isArray() {
+				key.Str = strconv.Itoa(len(n.children))
+			}
+			n.children = append(n.children, &node{key: key.Str, raw: value.Raw, file: n.file})
+		}
+		if len(n.children) >= indexFrom {
+			n.index = make(map[string]*node, len(n.children))
+			for _, child := range n.children {
+				n.index[child.key] = child
+			}
+		}
+	}
+	return n.children
+}
+
+// get returns the member called key, or nil if it is missing or null.
+func (n *node) get(key string) *node {
+	var found *node
+	if members := n.members(); len(members) >= indexFrom {
+		found = n.index[key]
+	} else {
+		for _, member := range members {
+			if member.key == key {
+				found = member
+			}
+		}
+	}
+	if found == nil || found.raw == "null" {
+		return nil
+	}
+	return found
+}
+
+// scalar returns a string's content, or a number or boolean as written.
+func (n *node) scalar() string {
+	switch {
+	case n == nil || n.isObject() || n.isArray():
+		return ""
+	case n.raw[0] == '"':
+		return gjson.Parse(n.raw).Str
+	}
+	return n.raw
+}
+
+func (n *node) text(key string) string { return n.get(key).scalar() }
+func (n *node) flag(key string) bool   { return n.text(key) == "true" }
+
+// texts returns the scalars in the member called key, which may be one or a list.
+func (n *node) texts(key string) []string {
+	member := n.get(key)
+	if text := member.scalar(); text != "" {
+		return []string{text}
+	}
+	var texts []string
+	for _, item := range member.members() {
+		texts = append(texts, item.scalar())
+	}
+	return texts
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// at follows a JSON pointer, as it is written in a URL's fragment.
+func (n *node) at(pointer string) *node {
+	if pointer == "" || pointer == "/" {
+		return n
+	}
+	for token := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
+		n = n.get(pointerEscapes.Replace(unescaped(token)))
+	}
+	return n
+}

@@ -1,0 +1,178 @@
+package openapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+// The places where a parameter can go. The last two are Swagger 2.0's.
+const (
+	inPath        = "path"
+	inQuery       = "query"
+	inQueryString = "querystring"
+	inHeader      = "header"
+	inCookie      = "cookie"
+	inBody        = "body"
+	inForm        = "formData"
+)
+
+// framingHeaders are set from the request itself, whatever a document declares.
+var framingHeaders = []string{"content-type", "content-length", "transfer-encoding", "host"}
+
+// A parameter says where a value goes in a request, and how it is written there.
+type parameter struct {
+	in string
+	style
+	// mediaType, if not empty, says how the value is written instead of style.
+	mediaType content.MediaType
+}
+
+// An argument is one input of a tool: a parameter, a field of the body, or the body.
+type argument struct {
+	key       string // as the model is asked for it
+	name      string // as the API spells it
+	about     string
+	schema    *schema
+	required  bool
+	parameter *parameter // nil for the body and its fields
+}
+
+// declaredParameters returns the path's parameters and the operation's, which override them.
+func (d *Document) declaredParameters(item, operation *node) ([]*node, error) {
+	var declared []*node
+	for _, listed := range slices.Concat(item.get("parameters").members(), operation.get("parameters").members()) {
+		n, err := d.files.resolve(listed)
+		if err != nil {
+			return nil, err
+		}
+		name, in := n.text("name"), n.text("in")
+		if in == "" || name == "" && in != inBody {
+			return nil, errors.New(`a parameter lacks "name" or "in"`)
+		}
+		at := slices.IndexFunc(declared, func(other *node) bool { return other.text("name") == name && other.text("in") == in })
+		if at >= 0 {
+			declared[at] = n
+		} else {
+			declared = append(declared, n)
+		}
+	}
+	return declared, nil
+}
+
+// parameters returns an argument for each parameter that the model has to give.
+func (d *Document) parameters(op *Operation, declared []*node, options Options) ([]*argument, error) {
+	var arguments []*argument
+	undeclared := placeholders(op.Path)
+	for _, n := range declared {
+		name, in := n.text("name"), n.text("in")
+		switch in {
+		case inPath:
+			if !slices.Contains(undeclared, name) {
+				continue // it has no place to go
+			}
+			undeclared = slices.DeleteFunc(undeclared, func(placeholder string) bool { return placeholder == name })
+		case inQuery, inHeader:
+			if in == inHeader && slices.Contains(framingHeaders, strings.ToLower(name)) || isSupplied(options.Credentials, op, in, name) {
+				continue
+			}
+		case inCookie, inQueryString:
+		default:
+			if d.swagger && (in == inBody || in == inForm) {
+				continue
+			}
+			return nil, fmt.Errorf("parameter %q is in %q, which is no place for one", name, in)
+		}
+		a, err := d.parameter(n)
+		if err != nil {
+			return nil, fmt.Errorf("parameter %q: %w", name, err)
+		}
+		if in == inHeader && strings.EqualFold(name, options.OptionalHeader) {
+			a.required = false
+		}
+		arguments = append(arguments, a)
+	}
+	for _, name := range undeclared {
+		arguments = append(arguments, &argument{
+			name: name, required: true, schema: &schema{kinds: []string{jsonx.String}},
+			parameter: &parameter{in: inPath, style: style{name: styleSimple}},
+		})
+	}
+	return arguments, nil
+}
+
+func isSupplied(credentials policy.Credentials, op *Operation, in, name string) bool {
+	return slices.ContainsFunc(credentials, func(c policy.Credential) bool {
+		return c.Origin == weburl.OriginOf(op.Server) &&
+			(in == inQuery && c.InQuery && c.Name == name || in == inHeader && !c.InQuery && strings.EqualFold(c.Name, name))
+	})
+}
+
+func (d *Document) parameter(n *node) (*argument, error) {
+	p := &parameter{in: n.text("in")}
+	schemaNode := n.get("schema")
+	switch media := n.get("content").members(); {
+	case d.swagger:
+		p.style, schemaNode = swaggerStyle(n), cmp.Or(schemaNode, n)
+	case len(media) > 0:
+		p.style, p.mediaType, schemaNode = defaultStyle(p.in), content.TypeOf(media[0].key), media[0].get("schema")
+	default:
+		var err error
+		if p.style, err = readStyle(n, p.in); err != nil {
+			return nil, err
+		}
+	}
+	s, err := d.schemas.link(schemaNode)
+	if err != nil {
+		return nil, err
+	}
+	return &argument{
+		name: n.text("name"), about: s.describedAs(cmp.Or(n.text("description"), s.description)),
+		schema: s, required: p.in == inPath || n.flag("required"), parameter: p,
+	}, nil
+}
+
+// placeholders returns the distinct names that stand in braces in a path.
+func placeholders(path string) []string {
+	var names []string
+	for _, after := range strings.Split(path, "{")[1:] {
+		if name, _, closed := strings.Cut(after, "}"); closed && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// nameArguments gives every argument its key in one flat object. On a clash
+// the body keeps the name, and the parameter is called after its place.
+func nameArguments(parameters, fields []*argument) []*argument {
+	arguments := slices.Concat(parameters, fields)
+	names, taken := make([]string, len(arguments)), make(map[string]bool, len(arguments))
+	for _, field := range fields {
+		taken[field.name] = true
+	}
+	for i, a := range arguments {
+		if names[i] = a.name; a.parameter != nil && taken[a.name] {
+			names[i] = a.qualifiedName()
+		}
+		taken[a.name] = true
+	}
+	for i, key := range portableKeys(names) {
+		arguments[i].key, arguments[i].about = key, withWrittenName(arguments[i].about, key, names[i])
+	}
+	return arguments
+}
+
+func (a *argument) qualifiedName() string {
+	if a.parameter == nil {
+		return a.name
+	}
+	return a.name + "__" + a.parameter.in
+}

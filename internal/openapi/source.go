@@ -1,0 +1,186 @@
+package openapi
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+const (
+	// MaxSize is the most that a document and the files it refers to may hold.
+	MaxSize = 64 << 20
+
+	maxFiles   = 5000
+	maxNesting = 256
+	maxRefHops = 64
+)
+
+// ErrTooLarge refuses a document past [MaxSize].
+var ErrTooLarge = fmt.Errorf("it is larger than the limit of %s", content.Size(MaxSize))
+
+var errTooDeep = fmt.Errorf("it is nested deeper than the limit of %d levels", maxNesting)
+
+// A Source is where a document is: at Path, or at URL.
+type Source struct {
+	Path string
+	URL  *url.URL
+	// Fetch returns what is at URL, or at another URL of the same origin.
+	Fetch func(*url.URL) ([]byte, error)
+}
+
+func (s Source) location() string {
+	if s.URL != nil {
+		return s.URL.String()
+	}
+	return filepath.Clean(s.Path)
+}
+
+// A file is one loaded part of a document, or the reason why it is missing.
+type file struct {
+	location string
+	root     *node
+	err      error
+}
+
+// A loader reads each file of a document once, within the limits on all of them.
+type loader struct {
+	source Source
+	loaded map[string]*file
+	size   int
+}
+
+func (l *loader) load(location string) *file {
+	if f, ok := l.loaded[location]; ok {
+		return f
+	}
+	if len(l.loaded) >= maxFiles {
+		return &file{err: fmt.Errorf("the document has more than %d files", maxFiles)}
+	}
+	f := &file{location: location}
+	l.loaded[location] = f
+	data, err := l.read(location)
+	if l.size += len(data); l.size > MaxSize {
+		err = ErrTooLarge
+	}
+	if f.err = err; err == nil {
+		f.root = &node{file: f}
+		f.root.raw, f.err = toJSON(data)
+	}
+	return f
+}
+
+func (l *loader) read(location string) ([]byte, error) {
+	if l.size > MaxSize {
+		return nil, ErrTooLarge
+	}
+	if l.source.URL == nil {
+		return readFile(location)
+	}
+	u, err := weburl.Parse(location)
+	if err != nil {
+		return nil, err
+	}
+	return l.source.Fetch(u)
+}
+
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if info.Size() > MaxSize {
+			return nil, ErrTooLarge
+		}
+		return os.ReadFile(path)
+	}
+	stream, err := os.Open(path) // a pipe, such as a shell's <(…), has no size
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	return io.ReadAll(io.LimitReader(stream, MaxSize+1))
+}
+
+// toJSON returns a JSON or YAML file as JSON text.
+func toJSON(data []byte) (string, error) {
+	decoded := content.Decode(data, "", false)
+	if decoded.Lossy {
+		line := strings.Count(decoded.String[:strings.IndexRune(decoded.String, '\uFFFD')], "\n") + 1
+		return "", fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
+	}
+	switch text := decoded.String; {
+	case jsonx.ValidWithin(text, maxNesting):
+		return strings.TrimSpace(text), nil
+	case jsonx.TooDeep(text, maxNesting):
+		return "", errTooDeep
+	default:
+		return yamlToJSON(text)
+	}
+}
+
+// resolve follows n's $ref, and the target's in turn, to a node that has none.
+func (l *loader) resolve(n *node) (*node, error) {
+	for range maxRefHops {
+		reference := n.text("$ref")
+		if reference == "" {
+			return n, nil
+		}
+		var err error
+		if n, err = l.target(n.file, reference); err != nil {
+			return nil, err
+		}
+	}
+	return nil, fmt.Errorf("$ref %q leads in a circle", n.text("$ref"))
+}
+
+// target returns the node that a $ref in from points at.
+func (l *loader) target(from *file, reference string) (*node, error) {
+	path, pointer, _ := strings.Cut(reference, "#")
+	if path != "" {
+		location, err := l.locate(from, path)
+		if err == nil {
+			from = l.load(location)
+			err = from.err
+		}
+		if err != nil {
+			return nil, fmt.Errorf("$ref %q cannot be read: %w", reference, err)
+		}
+	}
+	n := from.root.at(pointer)
+	if n == nil {
+		return nil, fmt.Errorf("$ref %q points at nothing", reference)
+	}
+	return n, nil
+}
+
+// locate keeps a remote document on its own origin, and a local one on disk.
+func (l *loader) locate(from *file, path string) (string, error) {
+	if l.source.URL == nil {
+		if strings.Contains(path, ":") || strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\\`) {
+			return "", errors.New("a local document can refer only to files by relative path")
+		}
+		return filepath.Join(filepath.Dir(from.location), filepath.FromSlash(unescaped(path))), nil
+	}
+	base, err := weburl.Parse(from.location)
+	if err != nil {
+		return "", err
+	}
+	target, err := weburl.Resolve(base, path)
+	if err != nil || weburl.OriginOf(target) != weburl.OriginOf(base) {
+		return "", errors.New("a remote document can refer only to its own origin")
+	}
+	return target.String(), nil
+}
+
+// unescaped undoes percent-encoding, which many documents leave out of their references.
+func unescaped(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}

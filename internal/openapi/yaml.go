@@ -1,0 +1,129 @@
+package openapi
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+)
+
+// maxAliasGrowth is how much YAML aliases may add to a file.
+const maxAliasGrowth = 16 << 20
+
+var errAliases = fmt.Errorf("its YAML aliases expand past the limit of %s", content.Size(maxAliasGrowth))
+
+// yamlToJSON converts from the syntax tree, which keeps the order of keys and
+// the spelling of scalars: NO, 2024-01-01 and 1.10 stay what their author wrote.
+func yamlToJSON(text string) (string, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return "", fmt.Errorf("it is neither JSON nor YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	}
+	if len(document.Content) == 0 {
+		return "", errors.New("it is empty")
+	}
+	// Without aliases, quotes and escapes can at most triple the text.
+	c := yamlConverter{limit: 3*len(text) + maxAliasGrowth}
+	err := c.value(document.Content[0], 0)
+	return string(c.out), err
+}
+
+type yamlConverter struct {
+	out    []byte
+	merged int // members visited through merge keys, which need not add to out
+	limit  int
+}
+
+func (c *yamlConverter) check(depth int) error {
+	switch {
+	case depth > maxNesting:
+		return errTooDeep
+	case len(c.out)+c.merged > c.limit:
+		return errAliases
+	}
+	return nil
+}
+
+func (c *yamlConverter) value(n *yaml.Node, depth int) error {
+	if err := c.check(depth); err != nil {
+		return err
+	}
+	switch n = unaliased(n); n.Kind {
+	case yaml.MappingNode:
+		c.out = append(c.out, '{')
+		if err := c.members(n, map[string]bool{}, depth); err != nil {
+			return err
+		}
+		c.out = append(c.out, '}')
+	case yaml.SequenceNode:
+		c.out = append(c.out, '[')
+		for i, item := range n.Content {
+			if i > 0 {
+				c.out = append(c.out, ',')
+			}
+			if err := c.value(item, depth+1); err != nil {
+				return err
+			}
+		}
+		c.out = append(c.out, ']')
+	default:
+		c.scalar(n)
+	}
+	return nil
+}
+
+// members writes a mapping's own members, then those that it merges in with "<<".
+func (c *yamlConverter) members(mapping *yaml.Node, written map[string]bool, depth int) error {
+	var merges []*yaml.Node
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		key, value := unaliased(mapping.Content[i]), unaliased(mapping.Content[i+1])
+		switch {
+		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
+			merges = append(merges, value.Content...)
+		case key.Tag == "!!merge":
+			merges = append(merges, value)
+		case !written[key.Value]:
+			if len(written) > 0 {
+				c.out = append(c.out, ',')
+			}
+			written[key.Value] = true
+			c.out = append(jsonx.AppendQuote(c.out, key.Value), ':')
+			if err := c.value(value, depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	for _, merge := range merges {
+		merge = unaliased(merge)
+		c.merged += 1 + len(merge.Content)
+		if err := c.check(depth + 1); err != nil {
+			return err
+		}
+		if err := c.members(merge, written, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *yamlConverter) scalar(n *yaml.Node) {
+	switch tag := n.ShortTag(); {
+	case tag == "!!null":
+		c.out = append(c.out, "null"...)
+	case (tag == "!!bool" || tag == "!!int" || tag == "!!float") && jsonx.Valid(strings.ToLower(n.Value)):
+		c.out = append(c.out, strings.ToLower(n.Value)...)
+	default:
+		c.out = jsonx.AppendQuote(c.out, n.Value)
+	}
+}
+
+func unaliased(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
