@@ -1,0 +1,110 @@
+package jq
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+)
+
+const workerVariable = "FETCHMCP_JQ_WORKER"
+
+// IsWorker reports whether [Run] started this process.
+func IsWorker() bool { return os.Getenv(workerVariable) != "" }
+
+// Work runs one filter over standard input, and returns the process's exit
+// status. The process must then exit: the filter may still be running.
+func Work() int {
+	if err := work(bufio.NewReader(os.Stdin), os.Stdout); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return 0
+}
+
+func work(in *bufio.Reader, out io.Writer) error {
+	var size int
+	var filter string
+	if _, err := fmt.Fscanf(in, "%d %q\n", &size, &filter); err != nil {
+		return err
+	}
+	limit := memoryLimit(size)
+	// Nearly all that a short run allocates stays live, so it collects only when it must.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(limit / 4 * 3)
+
+	done := make(chan error, 1)
+	go func() { done <- evaluate(filter, in, out) }()
+	orphaned := time.After(2 * timeLimit(size)) // a server that was killed stops nothing
+	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	for tick := time.Tick(5 * time.Millisecond); ; {
+		select {
+		case err := <-done:
+			return err
+		case <-orphaned:
+			return errors.New("it was stopped at its time limit")
+		case <-tick:
+			if metrics.Read(mapped); mapped[0].Value.Uint64() > uint64(limit) {
+				return fmt.Errorf("it was stopped at its memory limit of %s", content.Size(limit))
+			}
+		}
+	}
+}
+
+func evaluate(filter string, in io.Reader, out io.Writer) error {
+	inputs := inputs{json.NewDecoder(in)}
+	inputs.UseNumber()
+	code, err := compile(filter, inputs)
+	if err != nil {
+		return err
+	}
+	buffered, written := bufio.NewWriter(out), 0
+	for input, ok := inputs.Next(); ok; input, ok = inputs.Next() {
+		if err, failed := input.(error); failed {
+			return err
+		}
+		results := code.Run(input)
+		for result, ok := results.Next(); ok; result, ok = results.Next() {
+			if halt, halted := result.(*gojq.HaltError); halted && halt.Value() == nil {
+				return buffered.Flush()
+			}
+			if err, failed := result.(error); failed {
+				return err
+			}
+			line, err := gojq.Marshal(result)
+			if err != nil {
+				return err
+			}
+			if written += len(line) + 1; written > maxOutput {
+				return fmt.Errorf("it was stopped at its output limit of %s", content.Size(maxOutput))
+			}
+			if _, err := buffered.Write(append(line, '\n')); err != nil {
+				return err
+			}
+		}
+	}
+	return buffered.Flush()
+}
+
+// inputs yields a stream of JSON values, as a [gojq.Iter].
+type inputs struct{ *json.Decoder }
+
+func (in inputs) Next() (any, bool) {
+	var value any
+	switch err := in.Decode(&value); {
+	case errors.Is(err, io.EOF):
+		return nil, false
+	case err != nil:
+		return fmt.Errorf("the body is not JSON after byte %d: %w", in.InputOffset(), err), true
+	}
+	return value, true
+}

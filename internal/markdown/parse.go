@@ -1,0 +1,113 @@
+package markdown
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Parse maps the headings of a text that is already Markdown. Their anchors are
+// those that GitHub gives them.
+func Parse(text string) *Document {
+	d := &Document{Text: text, anchors: map[string]Section{}}
+	var fence string      // the mark that opened the code block we are in
+	var paragraph Section // its first line, if an underline could make it a heading
+	offset := frontMatterEnd(text)
+	for line := range strings.Lines(text[offset:]) {
+		start, trimmed := offset, strings.TrimSpace(line)
+		offset += len(line)
+		candidate := paragraph
+		paragraph = Section{}
+		switch level := len(trimmed) - len(strings.TrimLeft(trimmed, "#")); {
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
+				fence = ""
+			}
+		case openingFence(trimmed) != "":
+			fence = openingFence(trimmed)
+		case trimmed == "" || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t"):
+		case 1 <= level && level <= 6 && strings.IndexAny(trimmed, " \t") == level:
+			d.Headings = append(d.Headings, Section{Level: level, Title: withoutClosingHashes(trimmed[level:]), Start: start})
+		case candidate.Title != "" && underlineLevel(trimmed) > 0:
+			candidate.Level = underlineLevel(trimmed)
+			d.Headings = append(d.Headings, candidate)
+		case !strings.ContainsRune("-*+>|<", rune(trimmed[0])):
+			paragraph = Section{Title: trimmed, Start: start}
+		}
+	}
+	d.closeHeadings()
+	d.nameHeadings()
+	return d
+}
+
+func frontMatterEnd(text string) int {
+	if strings.HasPrefix(text, "---\n") || strings.HasPrefix(text, "---\r\n") {
+		if before, _, closed := strings.Cut(text[3:], "\n---"); closed {
+			return len("---") + len(before) + len("\n---")
+		}
+	}
+	return 0
+}
+
+func openingFence(line string) string {
+	for _, mark := range []string{"`", "~"} {
+		rest := strings.TrimLeft(line, mark)
+		if fence := line[:len(line)-len(rest)]; len(fence) >= 3 && !strings.Contains(rest, "`") {
+			return fence
+		}
+	}
+	return ""
+}
+
+func underlineLevel(line string) int {
+	switch {
+	case strings.Trim(line, "=") == "":
+		return 1
+	case strings.Trim(line, "-") == "":
+		return 2
+	}
+	return 0
+}
+
+// withoutClosingHashes trims "Title ##" and leaves "C#" alone.
+func withoutClosingHashes(title string) string {
+	if bare := strings.TrimRight(title, "#"); strings.HasSuffix(bare, " ") {
+		title = bare
+	}
+	return strings.TrimSpace(title)
+}
+
+// nameHeadings gives an anchor to each heading that has none.
+func (d *Document) nameHeadings() {
+	uses := map[string]int{}
+	for i := range d.Headings {
+		heading := &d.Headings[i]
+		if title, id, explicit := strings.Cut(heading.Title, " {#"); explicit && strings.HasSuffix(id, "}") {
+			heading.Title, heading.Anchor = title, strings.TrimSuffix(id, "}")
+		}
+		for base := slug(heading.Title); heading.Anchor == "" && base != ""; uses[base]++ {
+			id := base
+			if uses[base] > 0 {
+				id += "-" + strconv.Itoa(uses[base])
+			}
+			if _, taken := d.anchors[id]; !taken {
+				heading.Anchor = id
+			}
+		}
+		if heading.Anchor != "" {
+			d.addAnchor(heading.Anchor, *heading)
+		}
+	}
+}
+
+func slug(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_':
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, title)
+}

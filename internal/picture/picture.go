@@ -1,0 +1,98 @@
+// Package picture fits images into what MCP hosts accept. An image that is too
+// large, mislabelled or corrupt can break a whole conversation.
+package picture
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	_ "image/gif" // decoded, never written
+	"image/jpeg"
+	"image/png"
+	"net/http"
+
+	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // decoded, never written
+)
+
+const (
+	maxSide  = 2000
+	maxBytes = 700_000
+	// maxPixels bounds the memory of decoding, at up to eight bytes a pixel.
+	maxPixels = 40_000_000
+)
+
+// A Picture is an encoded image.
+type Picture struct {
+	MediaType string
+	Data      []byte
+	// Size is its width and height, and Original those of the image it was made from.
+	Size, Original image.Point
+}
+
+// Is reports whether data starts as a PNG, JPEG, GIF or WebP image does.
+func Is(data []byte) bool {
+	switch http.DetectContentType(data) {
+	case "image/png", "image/jpeg", "image/gif", "image/webp":
+		return true
+	}
+	return false
+}
+
+// Fit returns the image in data, unchanged if hosts accept it, and otherwise scaled down.
+func Fit(data []byte) (*Picture, error) {
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("it cannot be decoded: %w", err)
+	}
+	if pixels := int64(config.Width) * int64(config.Height); pixels == 0 || pixels > maxPixels {
+		return nil, fmt.Errorf("it is %d×%d, and the limit is %d million pixels", config.Width, config.Height, maxPixels/1_000_000)
+	}
+	decoded, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("it cannot be decoded: %w", err)
+	}
+	original := image.Pt(config.Width, config.Height)
+	p := &Picture{MediaType: "image/" + format, Data: data, Size: original, Original: original}
+	for side := min(longest(original), maxSide); longest(p.Size) > maxSide || len(p.Data) > maxBytes; side = side * 3 / 4 {
+		p.Size = image.Pt(max(original.X*side/longest(original), 1), max(original.Y*side/longest(original), 1))
+		decoded = shrink(decoded, p.Size)
+		if err := p.encode(decoded); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func longest(size image.Point) int { return max(size.X, size.Y) }
+
+// shrink at most halves the image in each step. The cheap scaler then averages
+// every pixel, and needs none of the memory of a wider kernel.
+func shrink(img image.Image, size image.Point) image.Image {
+	for {
+		from := img.Bounds()
+		smaller := image.NewRGBA(image.Rect(0, 0, max(from.Dx()/2, size.X), max(from.Dy()/2, size.Y)))
+		draw.ApproxBiLinear.Scale(smaller, smaller.Rect, img, from, draw.Src, nil)
+		if img = smaller; smaller.Rect.Size() == size {
+			return img
+		}
+	}
+}
+
+// encode keeps drawings and screenshots lossless while they fit.
+func (p *Picture) encode(img image.Image) error {
+	var out bytes.Buffer
+	if p.MediaType != "image/jpeg" {
+		err := png.Encode(&out, img)
+		if p.MediaType, p.Data = "image/png", out.Bytes(); err != nil || out.Len() <= maxBytes {
+			return err
+		}
+		out.Reset()
+	}
+	onWhite := image.NewRGBA(img.Bounds()) // JPEG has no transparency
+	draw.Draw(onWhite, onWhite.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(onWhite, onWhite.Rect, img, image.Point{}, draw.Over)
+	err := jpeg.Encode(&out, onWhite, &jpeg.Options{Quality: 80})
+	p.MediaType, p.Data = "image/jpeg", out.Bytes()
+	return err
+}

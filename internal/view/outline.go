@@ -1,0 +1,62 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/markdown"
+)
+
+const (
+	// outlineBudget is the size that an outline aims for. Headings are never left out for it.
+	outlineBudget = 5000
+	maxTitle      = 120
+)
+
+// outline lists the headings in a range of doc, and its terms too while they fit.
+func outline(doc *markdown.Document, start, end int) string {
+	var headings, terms strings.Builder
+	count := 0
+	for _, s := range doc.Headings {
+		if s.End > start && s.Start < end && s.End <= end {
+			fmt.Fprintf(&headings, "%s %s\n", strings.Repeat("#", s.Level), describeSection(s))
+		}
+	}
+	for _, s := range doc.Terms {
+		if s.End > start && s.End <= end && s.Anchor != "" {
+			fmt.Fprintf(&terms, "%s\n", describeSection(s))
+			count++
+		}
+	}
+	switch {
+	case count == 0 && headings.Len() == 0:
+		return "There are no headings."
+	case count == 0:
+		return strings.TrimSuffix(headings.String(), "\n")
+	case headings.Len()+terms.Len() > outlineBudget && strings.Count(headings.String(), "\n") > 1:
+		return fmt.Sprintf("%s%d definitions have anchors too; the outline of a section lists them.", headings.String(), count)
+	}
+	return headings.String() + "Definitions:\n" + strings.TrimSuffix(terms.String(), "\n")
+}
+
+func describeSection(s markdown.Section) string {
+	return fmt.Sprintf("%s (%d bytes)", sectionName(s), s.End-s.Start)
+}
+
+func sectionName(s markdown.Section) string {
+	title := content.Abridge(s.Title, maxTitle)
+	if s.Anchor == "" {
+		return title
+	}
+	return title + " {#" + s.Anchor + "}"
+}
+
+// knownSections helps a reader who asked for a section that is not there.
+func knownSections(doc *markdown.Document) string {
+	all := outline(doc, 0, len(doc.Text))
+	if _, end := window(all, 0, outlineBudget); end < len(all) {
+		all = all[:end] + `… view "outline" lists the rest.`
+	}
+	return "The sections are:\n" + all
+}
