@@ -1,0 +1,103 @@
+// Fetchmcp is an MCP server that gives LLM agents a safe, exact and frugal HTTP client.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/fetchmcp/fetchmcp/internal/config"
+	"github.com/fetchmcp/fetchmcp/internal/jq"
+)
+
+const usage = `fetchmcp is an MCP server that gives agents a safe, exact and frugal HTTP client.
+
+Usage:
+  fetchmcp [flags]                  serve MCP, on stdio unless --transport says otherwise
+  fetchmcp call [flags] TOOL JSON   run one tool and print its text; JSON may be - for stdin
+  fetchmcp config HOST [flags]      print the entry for claude-desktop, claude-code, cursor,
+                                    codex, vscode or gemini
+  fetchmcp --version | --help
+
+Each flag has a variable, and the flag wins. A PATTERN is a name, *.suffix or an
+address, each with an optional port, or a CIDR range. PATTERN and RULE flags repeat.
+`
+
+// releaseVersion is set by the linker in release archives.
+var releaseVersion string
+
+func main() {
+	if jq.IsWorker() {
+		os.Exit(jq.Work())
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal kills at once
+	os.Exit(run(ctx, os.Args[1:], process{os.LookupEnv, os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// A process is what a command has of its surroundings.
+type process struct {
+	env            config.Env
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// A usageError is a mistake in the command line or the settings.
+type usageError struct{ error }
+
+// errReported is a failure that has been printed already.
+var errReported = errors.New("the failure was reported")
+
+// run returns the exit status: 1 for a failure, and 2 for a usage error.
+func run(ctx context.Context, args []string, p process) int {
+	err := p.dispatch(ctx, args)
+	if err == nil {
+		return 0
+	}
+	if _, isUsage := errors.AsType[usageError](err); isUsage {
+		fmt.Fprintf(p.stderr, "fetchmcp: %v\nRun fetchmcp --help for usage.\n", err)
+		return 2
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintf(p.stderr, "fetchmcp: %v\n", err)
+	}
+	return 1
+}
+
+func (p process) dispatch(ctx context.Context, args []string) error {
+	line, err := config.Parse(args)
+	switch {
+	case err != nil:
+		return usageError{err}
+	case line.Help:
+		_, err = fmt.Fprint(p.stdout, usage, config.Help())
+	case line.Version:
+		_, err = fmt.Fprintln(p.stdout, "fetchmcp", version())
+	case len(line.Words) == 0:
+		err = p.serve(ctx, line)
+	case line.Words[0] == "call":
+		err = p.call(ctx, line, line.Words[1:])
+	case line.Words[0] == "config":
+		err = p.printHostEntry(line, line.Words[1:])
+	default:
+		// The word is not quoted: it may be the tail of a --credential that lacks its quotes.
+		err = usageError{errors.New("unknown command or stray argument: the commands are call and config, and a value with spaces needs quotes")}
+	}
+	return err
+}
+
+// version is the release's, or else the one that the Go tool recorded for the module.
+func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,86 @@
+package config
+
+import (
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+// isURL tells a document's URL from its path.
+func isURL(location string) bool { return strings.Contains(location, "://") }
+
+func (c *Config) setDocument(location string) error {
+	if isURL(location) {
+		return c.readURL(&c.API.SpecURL, location)
+	}
+	c.API.SpecPath = location
+	return nil
+}
+
+func (c *Config) readURL(target **url.URL, value string) error {
+	u, err := weburl.Parse(value)
+	if err != nil {
+		return fmt.Errorf("the URL is not usable: %w", err)
+	}
+	*target = u
+	c.hidePassword(u)
+	return nil
+}
+
+// hidePassword makes a secret of the password in u, as written and as Basic authentication sends it.
+func (c *Config) hidePassword(u *url.URL) {
+	if password, ok := u.User.Password(); ok && password != "" {
+		basic := base64.StdEncoding.EncodeToString([]byte(u.User.Username() + ":" + password))
+		c.Fetch.Secrets = append(c.Fetch.Secrets, password, basic)
+	}
+}
+
+func (c *Config) setProxy(value string) error {
+	proxy, err := url.Parse(value)
+	if err != nil || proxy.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
+		return errors.New("the value must be a URL such as http://host:3128 or socks5://host:1080")
+	}
+	if proxy.Port() != "" {
+		_, err = weburl.ParsePort(proxy.Port())
+	}
+	c.Fetch.Proxy = proxy
+	c.hidePassword(proxy)
+	return err
+}
+
+func (c *Config) addRoots(path string) error {
+	text, err := readText(path)
+	if err != nil {
+		return err
+	}
+	before := len(c.Fetch.ExtraRoots)
+	for block, rest := pem.Decode([]byte(text)); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type != "CERTIFICATE" {
+			continue
+		}
+		cert, err := x509.ParseCertificate(block.Bytes)
+		if err != nil {
+			return fmt.Errorf("certificate %d in %s: %w", len(c.Fetch.ExtraRoots)-before+1, path, err)
+		}
+		c.Fetch.ExtraRoots = append(c.Fetch.ExtraRoots, cert)
+	}
+	if len(c.Fetch.ExtraRoots) == before {
+		return fmt.Errorf("%s holds no PEM certificate; convert a DER file with openssl x509 -inform der", path)
+	}
+	return nil
+}
+
+// readText returns a text file without its byte order mark and surrounding space.
+func readText(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	return strings.TrimSpace(content.Decode(data, "", false).String), err
+}

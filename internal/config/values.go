@@ -1,0 +1,130 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/server"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+type applier = func(*Config, string) error
+
+func text(field func(*Config) *string) applier {
+	return func(c *Config, value string) error {
+		*field(c) = value
+		return nil
+	}
+}
+
+func item(field func(*Config) *[]string) applier {
+	return func(c *Config, value string) error {
+		*field(c) = append(*field(c), value)
+		return nil
+	}
+}
+
+func toggle(field func(*Config) *bool) applier {
+	return func(c *Config, value string) error {
+		on := []string{"true", "1", "yes", "on"}
+		choice, err := oneOf(value, append(on, "false", "0", "no", "off")...)
+		*field(c) = slices.Contains(on, choice)
+		return err
+	}
+}
+
+func pattern(field func(*Config) *policy.Patterns) applier {
+	return func(c *Config, value string) error {
+		p, err := policy.ParsePattern(value)
+		*field(c) = append(*field(c), p)
+		return err
+	}
+}
+
+var errNotOneLine = errors.New("the value holds a line break or a control character")
+
+func secret(field func(*Config) *string) applier {
+	return func(c *Config, value string) error {
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return errNotOneLine
+		}
+		*field(c), c.Fetch.Secrets = value, append(c.Fetch.Secrets, value)
+		return nil
+	}
+}
+
+func oneOf(value string, choices ...string) (string, error) {
+	if choice := strings.ToLower(value); slices.Contains(choices, choice) {
+		return choice, nil
+	}
+	return "", fmt.Errorf("%q is not one of %s", value, strings.Join(choices, ", "))
+}
+
+// logLevels holds Python's and Uvicorn's names, which the replaced servers took.
+var logLevels = map[string]slog.Level{
+	"NOTSET": slog.LevelDebug, "TRACE": slog.LevelDebug, "DEBUG": slog.LevelDebug, "INFO": slog.LevelInfo,
+	"WARNING": slog.LevelWarn, "WARN": slog.LevelWarn, "ERROR": slog.LevelError,
+	"CRITICAL": slog.LevelError + 4, "FATAL": slog.LevelError + 4,
+}
+
+func readLogLevel(target *slog.Level, value string) error {
+	level, ok := logLevels[strings.ToUpper(value)]
+	if *target = level; !ok {
+		return fmt.Errorf("%q is not one of DEBUG, INFO, WARNING, ERROR, CRITICAL", value)
+	}
+	return nil
+}
+
+func readHost(target *string, value string) (err error) {
+	*target, err = weburl.Host(value)
+	return err
+}
+
+func readPort(target *int, value string) error {
+	port, err := strconv.ParseUint(value, 10, 16)
+	if *target = int(port); err != nil {
+		return fmt.Errorf("%q is not a port from 0 to 65535", value)
+	}
+	return nil
+}
+
+func readEndpoint(target *string, value string) error {
+	*target = "/" + strings.TrimPrefix(value, "/")
+	if strings.ContainsAny(value, "?#% ") || strings.TrimSuffix(*target, "/") == server.HealthPath {
+		return fmt.Errorf("%q cannot be the endpoint; give a plain path such as /mcp", value)
+	}
+	return nil
+}
+
+func readHeaderName(target *string, value string) error {
+	if *target = value; !httpguts.ValidHeaderFieldName(value) {
+		return errors.New("the value is not a header name such as X-API-Key")
+	}
+	return nil
+}
+
+func readSeconds(target *time.Duration, value string) error {
+	const day = 24 * 60 * 60
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 && seconds <= day {
+		*target = time.Duration(seconds * float64(time.Second))
+		return nil
+	}
+	return fmt.Errorf("%q is not a number of seconds above 0 and at most %d", value, day)
+}
+
+func readFolder(target *string, value string) error {
+	info, err := os.Stat(value)
+	if *target = value; err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", value)
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// HealthPath answers 200 to anyone, with no token.
+const HealthPath = "/healthz"
+
+const idleConnection = 2 * time.Minute
+
+// HTTPConfig says where and how to serve over HTTP.
+type HTTPConfig struct {
+	Host string
+	// Port is zero for any free port.
+	Port int
+	Path string
+	// SSE serves the older HTTP+SSE transport instead of streamable HTTP.
+	SSE bool
+	// Stateless keeps no sessions, so that replicas can share clients.
+	Stateless bool
+	// AllowRemote turns off the checks of Host and Origin.
+	AllowRemote bool
+	// Token, if not empty, is the bearer token that every client must send.
+	Token string
+}
+
+// ListenAndServe serves over HTTP until ctx ends, and then lets running calls finish for a bounded time.
+func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
+	address := net.JoinHostPort(config.Host, strconv.Itoa(config.Port))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		if op, ok := errors.AsType[*net.OpError](err); ok {
+			err = op.Err
+		}
+		return fmt.Errorf("cannot listen on %s (%w); choose another --host or --port", address, err)
+	}
+	return s.serve(ctx, listener, config)
+}
+
+func (s *Server) serve(ctx context.Context, listener net.Listener, config HTTPConfig) error {
+	streams, endStreams := context.WithCancel(context.Background())
+	defer endStreams()
+	server := &http.Server{
+		Handler:           s.handler(streams, s.newGate(config, listener.Addr()), config),
+		ReadHeaderTimeout: s.timing.header,
+		IdleTimeout:       idleConnection,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
+	}
+	s.log.Info("Listening", "url", "http://"+listener.Addr().String()+config.Path)
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	// Shutdown waits for every open request, so the streams that only listen
+	// are ended, but not before the calls that answer through them.
+	s.log.Info("Stopping: running calls may finish", "within", s.timing.drain)
+	giveUp := time.AfterFunc(s.timing.drain, s.stopCalls)
+	defer giveUp.Stop()
+	go func() {
+		s.awaitCalls(s.timing.drain + s.timing.flush)
+		endStreams()
+	}()
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timing.drain+2*s.timing.flush)
+	defer cancel()
+	if server.Shutdown(deadline) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+// handler routes requests. Those that only listen end when streams does.
+func (s *Server) handler(streams context.Context, g gate, config HTTPConfig) http.Handler {
+	routes := map[string]http.Handler{}
+	route := func(path string, h http.Handler) { routes[strings.TrimSuffix(path, "/")] = h }
+	if config.SSE {
+		sse := s.newSSE()
+		route(messagesPath, sse)
+		route(config.Path, sse)
+	} else {
+		route(config.Path, s.newStreamable(config.Stateless))
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch endpoint := routes[strings.TrimSuffix(r.URL.Path, "/")]; {
+		case !g.admitsOrigin(w, r):
+		case r.URL.Path == HealthPath:
+			_, _ = io.WriteString(w, "ok\n")
+		case endpoint == nil:
+			http.Error(w, "Not found: the MCP endpoint is "+config.Path, http.StatusNotFound)
+		case !g.authenticates(w, r) || !bufferBody(w, r, s.timing.body):
+		default:
+			if r.Method == http.MethodGet {
+				ctx, cancel := context.WithCancel(r.Context())
+				defer cancel()
+				defer context.AfterFunc(streams, cancel)()
+				r = r.WithContext(ctx)
+			}
+			endpoint.ServeHTTP(&pacedWriter{w, s.timing.write}, r)
+		}
+	})
+}

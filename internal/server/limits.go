@@ -1,0 +1,75 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+// bufferBody reads r's body within the limits of size and time. A deadline on
+// the whole request would also end the long replies.
+func bufferBody(w http.ResponseWriter, r *http.Request, limit time.Duration) bool {
+	if r.ContentLength == 0 {
+		return true
+	}
+	control := http.NewResponseController(w)
+	err := control.SetReadDeadline(time.Now().Add(limit))
+	var body []byte
+	if r.ContentLength > maxMessage {
+		err = &http.MaxBytesError{}
+	} else if err == nil {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		refuseLarge(w, r)
+		return false
+	}
+	if err != nil || control.SetReadDeadline(time.Time{}) != nil {
+		http.Error(w, "the request's body did not arrive", http.StatusRequestTimeout)
+		return false
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	return true
+}
+
+// refuseLarge answers at once, and then reads on for a moment: a client that is
+// still sending when the connection closes never sees the status.
+func refuseLarge(w http.ResponseWriter, r *http.Request) {
+	const linger = 2 * time.Second
+	control := http.NewResponseController(w)
+	_ = control.EnableFullDuplex()
+	w.Header().Set("Connection", "close")
+	w.Header().Set("Content-Length", strconv.Itoa(len(tooLarge)))
+	w.WriteHeader(http.StatusRequestEntityTooLarge)
+	_, _ = io.WriteString(w, tooLarge)
+	if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(linger)) == nil {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
+}
+
+// A pacedWriter gives each write a deadline, so that a client which stops
+// reading cannot keep its call's slot for ever.
+type pacedWriter struct {
+	http.ResponseWriter
+	limit time.Duration
+}
+
+func (w *pacedWriter) Write(p []byte) (n int, err error) {
+	w.paced(func(*http.ResponseController) { n, err = w.ResponseWriter.Write(p) })
+	return n, err
+}
+
+// Flush drops its error, which the next Write reports.
+func (w *pacedWriter) Flush() {
+	w.paced(func(control *http.ResponseController) { _ = control.Flush() })
+}
+
+func (w *pacedWriter) paced(write func(*http.ResponseController)) {
+	control := http.NewResponseController(w.ResponseWriter)
+	_ = control.SetWriteDeadline(time.Now().Add(w.limit)) // it fails only where the write will
+	write(control)
+	_ = control.SetWriteDeadline(time.Time{})
+}

@@ -1,0 +1,211 @@
+// Package server serves a set of tools over MCP: on stdio, streamable HTTP or SSE.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/tools"
+)
+
+const (
+	// maxMessage is the largest message that any transport accepts.
+	maxMessage = 32 << 20
+	// maxCalls is how many calls run at once. The rest wait.
+	maxCalls = 128
+)
+
+// timing holds the server's delays, which tests shorten.
+type timing struct {
+	// progress is the time between notifications of a long call.
+	progress time.Duration
+	// drain is how long calls may go on after the order to stop, and
+	// flush how long their replies may then take.
+	drain, flush time.Duration
+	// header, body and write are how long an HTTP client may take over each.
+	header, body, write time.Duration
+	idleSession         time.Duration
+}
+
+var defaultTiming = timing{
+	progress: 2 * time.Second, drain: 10 * time.Second, flush: time.Second,
+	header: 10 * time.Second, body: time.Minute, write: time.Minute, idleSession: 30 * time.Minute,
+}
+
+// A Server answers MCP requests with a set of tools. It serves one transport, once.
+type Server struct {
+	identity mcp.Implementation
+	set      *tools.Set
+	byName   map[string]*tools.Tool
+	log      *slog.Logger
+	timing   timing
+
+	slots *semaphore.Weighted
+	// stopped ends when running calls must give up.
+	stopped   context.Context
+	stopCalls context.CancelFunc
+}
+
+// New returns a server that goes by the given name and version.
+func New(name, version string, set *tools.Set, log *slog.Logger) *Server {
+	s := &Server{
+		identity: mcp.Implementation{Name: name, Version: version}, set: set, byName: map[string]*tools.Tool{},
+		log: log, timing: defaultTiming, slots: semaphore.NewWeighted(maxCalls),
+	}
+	s.stopped, s.stopCalls = context.WithCancel(context.Background())
+	for i := range set.Tools {
+		s.byName[set.Tools[i].Name] = &set.Tools[i]
+	}
+	return s
+}
+
+// Call runs one tool and logs it. It fails only if there is no such tool.
+// The call's slot and memory are held until ctx ends, so that replies which
+// wait to be written count against the limits too.
+func (s *Server) Call(ctx context.Context, name string, call *tools.Call) (tools.Result, error) {
+	tool, ok := s.byName[name]
+	if !ok {
+		return tools.Result{}, s.set.Unknown(name)
+	}
+	began := time.Now()
+	running, cancel := context.WithCancel(ctx)
+	detach := context.AfterFunc(s.stopped, cancel)
+	defer detach()
+
+	var result tools.Result
+	if err := s.slots.Acquire(running, 1); err != nil {
+		result = tools.ErrorResult(errclass.Classify(err, errclass.Resolving))
+	} else {
+		result = s.runSafely(running, tool, call)
+		context.AfterFunc(ctx, func() { s.slots.Release(1) })
+	}
+	s.logCall(ctx, name, call.Record, result.Failure, time.Since(began))
+	return result, nil
+}
+
+// runSafely turns a panic into the failure of one call. It logs the stack but
+// not the panic's value, which could quote a request.
+func (s *Server) runSafely(ctx context.Context, tool *tools.Tool, call *tools.Call) (result tools.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log.Error("A tool panicked", "tool", tool.Name, "type", fmt.Sprintf("%T", cause), "stack", string(debug.Stack()))
+			result = tools.ErrorResult(errclass.Other.Errorf("The call failed on an internal error, which the server has logged"))
+		}
+	}()
+	return tool.Run(ctx, call)
+}
+
+func (s *Server) logCall(ctx context.Context, name string, record tools.Record, failure errclass.Type, took time.Duration) {
+	attrs := append(make([]slog.Attr, 0, 7), slog.String("tool", name))
+	if record.Host != "" {
+		attrs = append(attrs, slog.String("method", record.Method), slog.String("host", record.Host))
+	}
+	if record.Status != 0 {
+		attrs = append(attrs, slog.Int("status", record.Status))
+	}
+	if failure != "" {
+		attrs = append(attrs, slog.String("error", string(failure)))
+	}
+	attrs = append(attrs, slog.Int64("bytes", record.Bytes), slog.Duration("duration", took.Round(10*time.Microsecond)))
+	s.log.LogAttrs(ctx, slog.LevelInfo, "call", attrs...)
+}
+
+// awaitCalls waits until every call so far has been answered, but no longer than limit.
+func (s *Server) awaitCalls(limit time.Duration) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	if s.slots.Acquire(ctx, maxCalls) == nil {
+		s.slots.Release(maxCalls)
+	}
+}
+
+// A delivery gives a tool's result the form in which the SDK sends it.
+type delivery func(*mcp.CallToolRequest, tools.Result) *callResult
+
+// newMCP returns an SDK server for s's tools. They are served from middleware,
+// because the SDK's registry re-encodes every schema and every result.
+func (s *Server) newMCP(deliver delivery) *mcp.Server {
+	server := mcp.NewServer(&s.identity, &mcp.ServerOptions{
+		Instructions: s.set.Instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if call, ok := req.(*mcp.CallToolRequest); ok {
+				return s.callTool(ctx, call, deliver)
+			}
+			result, err := next(ctx, method, req)
+			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+				list.Tools = listing(s.set.Tools)
+			}
+			return result, err
+		}
+	})
+	return server
+}
+
+func (s *Server) callTool(ctx context.Context, req *mcp.CallToolRequest, deliver delivery) (mcp.Result, error) {
+	var header http.Header
+	if req.Extra != nil {
+		header = req.Extra.Header
+	}
+	if token := req.Params.GetProgressToken(); token != nil {
+		defer s.reportProgress(ctx, req.Session, token)()
+	}
+	result, err := s.Call(whileClientWaits(ctx), req.Params.Name, &tools.Call{Arguments: string(req.Params.Arguments), Header: header})
+	if err != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
+	}
+	delivered := deliver(req, result)
+	if version, _ := req.Params.Meta[mcp.MetaKeyProtocolVersion].(string); version >= sessionlessVersion {
+		delivered.ResultType = "complete"
+	}
+	return delivered, nil
+}
+
+// reportProgress keeps a host from giving up on a long call, until stop is called.
+func (s *Server) reportProgress(ctx context.Context, session *mcp.ServerSession, token any) (stop func()) {
+	began, done, finished := time.Now(), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(finished)
+		for tick := time.Tick(s.timing.progress); ; {
+			select {
+			case <-done:
+				return
+			case <-tick:
+				// A notification that cannot be sent is no reason to fail the call.
+				_ = session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+					ProgressToken: token, Progress: time.Since(began).Seconds(), Message: "Waiting for the response",
+				})
+			}
+		}
+	}()
+	return func() {
+		close(done)
+		<-finished // no notification may follow the reply
+	}
+}
+
+func listing(served []tools.Tool) []*mcp.Tool {
+	listed := make([]*mcp.Tool, len(served))
+	for i, tool := range served {
+		listed[i] = &mcp.Tool{
+			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: json.RawMessage(tool.Schema),
+			Annotations: &mcp.ToolAnnotations{
+				ReadOnlyHint: tool.Hints.ReadOnly, IdempotentHint: tool.Hints.Idempotent,
+				DestructiveHint: new(tool.Hints.Destructive), OpenWorldHint: new(!tool.Hints.Local),
+			},
+		}
+	}
+	return listed
+}

@@ -1,0 +1,175 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/files"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/view"
+)
+
+type fetchArgs struct {
+	request
+	reading
+	query, json, body, form, files gjson.Result
+	saveTo                         string
+}
+
+// A fetcher is the fetch tool. Its folder is nil unless the operator gave one.
+type fetcher struct {
+	client *fetch.Client
+	viewer *viewer
+	folder *files.Folder
+}
+
+func fetchTool(client *fetch.Client, v *viewer, folder *files.Folder, readOnly bool) Tool {
+	f := fetcher{client, v, folder}
+	hints := generalHints(readOnly)
+	if readOnly && folder != nil {
+		hints = Hints{} // save_to adds files, though it changes none
+	}
+	return define(Tool{
+		Name:  "fetch",
+		Title: "Fetch a page or API",
+		Description: "Read a web page or call an API, and get only the part you need. Prefer this tool for all reading. " +
+			"HTML comes back as Markdown, JSON compact, images as images. Narrow a large response with section, find or jq, " +
+			`or look at view "outline" first. When less than the whole body is shown, the first line has an id for read_response.`,
+		Hints: hints,
+	}, handler[fetchArgs]{run: f.run, params: func(a *fetchArgs) []param { return f.params(a, readOnly) }})
+}
+
+func (f fetcher) params(a *fetchArgs, readOnly bool) []param {
+	params := append([]param{a.urlParam()}, viewParams(&a.Query)...)
+	params = append(params,
+		a.methodParam(commonMethods, readOnly, "POST if there is a body."),
+		a.headersParam(),
+		queryParam(&a.query),
+		valueParam(&a.json, "json", "", "JSON body."),
+		textBodyParam(&a.body),
+		valueParam(&a.form, "form", jsonx.Object, "Form fields, sent URL-encoded."),
+		a.timeoutParam(),
+		boolParam(&a.trace, "trace", false, "Add each hop's address and timings, and all response headers."),
+		intParam(&a.maxEvents, "max_events", 0, 1, noMaximum, "Stop an event stream or NDJSON after this many events."),
+	)
+	if f.folder == nil {
+		return params
+	}
+	upload := valueParam(&a.files, "files", jsonx.Object, "Upload: form field to a file's path in "+f.folder.Path()+". Sent as multipart, with form.")
+	upload.shape = `"additionalProperties":{"type":"string"}`
+	return append(params, upload, stringParam(&a.saveTo, "save_to", "Save the body to this new file in "+f.folder.Path()+" instead of showing it."))
+}
+
+func (f fetcher) run(ctx context.Context, call *Call, a *fetchArgs) (Result, error) {
+	if err := a.prepare(); err != nil {
+		return Result{}, errclass.InvalidParameter.Errorf("%v", err)
+	}
+	if a.saveTo != "" {
+		if err := f.folder.CheckNew(a.saveTo); err != nil {
+			return Result{}, errclass.InvalidParameter.Errorf("save_to: %v", err)
+		}
+	}
+	if a.files.Exists() {
+		upload, err := f.folder.Upload(formFields(a.form), formFields(a.files))
+		if err != nil {
+			return Result{}, errclass.InvalidParameter.Errorf("files: %v", err)
+		}
+		defer upload.Close()
+		a.Body = fetch.Body{Size: upload.Size, Open: upload.Open}
+		a.Header.Set("Content-Type", upload.ContentType)
+	}
+	response, err := call.send(ctx, f.client, &a.Request)
+	if err != nil {
+		return a.failure(err), nil
+	}
+	defer response.Close()
+	if a.saveTo != "" && response.OK() {
+		return f.save(call, response, a), nil
+	}
+	return f.viewer.present(ctx, call, response, a.reading), nil
+}
+
+// prepare completes the request, or says why the arguments do not go together.
+func (a *fetchArgs) prepare() error {
+	if err := a.Check(); err != nil {
+		return err
+	}
+	if err := a.chooseBody(); err != nil {
+		return err
+	}
+	a.addQuery(a.query)
+	a.FollowRedirects, a.Fresh = true, a.trace
+	switch {
+	case a.saveTo != "" && (a.Filters() || a.maxEvents > 0 || a.Method == http.MethodHead):
+		return errors.New("save_to saves a whole body, so it does not go with section, find, jq, max_events or HEAD")
+	case a.saveTo != "":
+		a.preferHeader("Accept-Encoding", "identity")
+		a.notes = append(a.notes, "Nothing was saved, because the status is not 2xx.") // only such a response is shown
+	case a.View != view.Raw && a.JQ == "":
+		a.preferHeader("Accept", "text/markdown, */*;q=0.8")
+	}
+	return nil
+}
+
+func (a *fetchArgs) chooseBody() error {
+	var given []string
+	hasText, hasForm := !jsonx.IsBlank(a.body), a.form.Exists() || a.files.Exists()
+	for i, has := range []bool{a.json.Exists(), hasText, hasForm} {
+		if has {
+			given = append(given, []string{"json", "body", "form"}[i])
+		}
+	}
+	if len(given) > 1 {
+		return fmt.Errorf("%s cannot be sent together: a request has one body", strings.Join(given, " and "))
+	}
+	if len(given) == 1 && !a.methodGiven {
+		a.Method = http.MethodPost
+	}
+	switch {
+	case a.json.Exists():
+		a.setJSONBody(a.json)
+	case a.files.Exists(): // the form goes with the upload
+	case hasForm:
+		a.setBody(strings.Join(encodedPairs(a.form), "&"), "application/x-www-form-urlencoded")
+	default:
+		a.setRawBody(a.body)
+	}
+	return nil
+}
+
+func (a *fetchArgs) preferHeader(name, value string) {
+	if _, chosen := a.Header[name]; !chosen {
+		a.Header.Set(name, value)
+	}
+}
+
+func formFields(object gjson.Result) []files.Field {
+	var fields []files.Field
+	eachField(object, func(name, value string) { fields = append(fields, files.Field{Name: name, Value: value}) })
+	return fields
+}
+
+func (f fetcher) save(call *Call, response *fetch.Response, a *fetchArgs) Result {
+	saved, err := f.folder.Save(a.saveTo, response, response.Length)
+	if err != nil {
+		cause := errclass.Of(err)
+		return a.failure(&fetch.Error{
+			Cause: cause.Type.Errorf("The response was %s, but nothing was saved: %s", response.StatusLine(), cause.Message),
+			Hops:  response.Hops,
+		})
+	}
+	call.Record.Bytes = saved.Size
+	lines := append([]string{statusLine(&response.Head, saved.Size)}, headLines(&response.Head, a.trace)...)
+	lines = append(lines, fmt.Sprintf("Saved to %s: %d bytes, sha256 %x", saved.Path, saved.Size, saved.SHA256))
+	if masked := response.Redactions(); masked > 0 {
+		lines = append(lines, fmt.Sprintf("The body held a secret %d time(s), which the file has as [redacted].", masked))
+	}
+	return textResult(strings.Join(lines, "\n"))
+}

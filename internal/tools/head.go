@@ -1,0 +1,80 @@
+package tools
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+)
+
+const maxHeaderLine = 4000
+
+var (
+	// actionableHeaders are those that change what an agent does next.
+	actionableHeaders = []string{
+		"Location", "Link", "Retry-After", "Www-Authenticate", "Allow", "Content-Range", "Content-Disposition",
+		"Operation-Location", "X-Total-Count", "X-Next-Page", "Deprecation", "Sunset",
+	}
+	// quotaHeaders matter once a request has been refused.
+	quotaHeaders = []string{"Ratelimit", "Ratelimit-Remaining", "Ratelimit-Reset", "X-Ratelimit-Remaining", "X-Ratelimit-Reset"}
+)
+
+func statusLine(head *fetch.Head, size int64) string {
+	line := head.StatusLine()
+	if mediaType := head.MediaType(); mediaType != "" {
+		line += ", " + content.Abridge(string(mediaType), maxHeaderLine)
+	}
+	return fmt.Sprintf("%s, %d bytes", line, size)
+}
+
+// headLines returns what is shown between a status line and the content.
+func headLines(head *fetch.Head, trace bool) []string {
+	var lines []string
+	if head.Redirected() {
+		lines = append(lines, "URL: "+head.URL())
+	}
+	names := actionableHeaders
+	switch method := head.Hops[0].Method; {
+	case trace:
+		lines = append(lines, traceLines(head.Hops)...)
+		fallthrough
+	case method == http.MethodHead || method == http.MethodOptions: // headers are all that these ask for
+		names = slices.Sorted(maps.Keys(head.Header))
+	case !head.OK():
+		names = slices.Concat(names, quotaHeaders)
+	}
+	return append(lines, headerLines(head.Header, names)...)
+}
+
+func headerLines(header http.Header, names []string) []string {
+	var lines []string
+	for _, name := range names {
+		for _, value := range header[name] {
+			line := strings.Replace(name, "Www-", "WWW-", 1) + ": " + strings.ToValidUTF8(value, "\uFFFD")
+			lines = append(lines, content.Abridge(line, maxHeaderLine))
+		}
+	}
+	return lines
+}
+
+func traceLines(hops []fetch.Hop) []string {
+	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+	lines := make([]string, len(hops))
+	for i, hop := range hops {
+		outcome := "no response"
+		if hop.Status != 0 {
+			outcome = fmt.Sprint(hop.Status)
+		}
+		if hop.Addr.IsValid() {
+			outcome += " from " + hop.Addr.String()
+		}
+		lines[i] = fmt.Sprintf("Hop %d: %s %s: %s; DNS %.1f ms, connect %.1f ms, TLS %.1f ms, first byte %.1f ms",
+			i+1, hop.Method, hop.URL, outcome, ms(hop.DNS), ms(hop.Connect), ms(hop.TLS), ms(hop.FirstByte))
+	}
+	return lines
+}

@@ -1,0 +1,195 @@
+package tools
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/tlsinfo"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+const (
+	// countedBytes is how far a cut body is read to learn its size.
+	countedBytes = 16 << 20
+	// maxEmbeddedDepth keeps embedded JSON within what every host's parser takes.
+	maxEmbeddedDepth = 100
+)
+
+var rawMethods = slices.Concat(commonMethods, []string{"TRACE"})
+
+type rawArgs struct {
+	request
+	body                           gjson.Result
+	maxBytes                       int
+	verifyTLS, includeTLS, tlsOnly bool
+}
+
+// rawResult has every field in every success. A nil one is null.
+type rawResult struct {
+	Success       bool              `json:"success"`
+	Status        *int              `json:"status"`
+	Reason        *string           `json:"reason"`
+	HTTPVersion   *string           `json:"http_version"`
+	Headers       map[string]string `json:"headers"`
+	Body          *string           `json:"body"`
+	BodyJSON      json.RawMessage   `json:"body_json"`
+	BodyBase64    *string           `json:"body_base64"`
+	ContentType   *string           `json:"content_type"`
+	Encoding      *string           `json:"encoding"`
+	ElapsedMS     int64             `json:"elapsed_ms"`
+	Redirected    bool              `json:"redirected"`
+	FinalURL      string            `json:"final_url"`
+	Truncated     bool              `json:"truncated"`
+	ReceivedBytes int               `json:"received_bytes"`
+	ContentLength *int64            `json:"content_length"`
+	// TLS is absent unless it was asked for, and then null for plain HTTP.
+	TLS json.RawMessage `json:"tls,omitempty"`
+}
+
+type rawFailure struct {
+	Success bool            `json:"success"`
+	Error   *errclass.Error `json:"error"`
+	TLS     *tlsinfo.Info   `json:"tls,omitempty"`
+}
+
+func rawTool(client *fetch.Client, readOnly bool) Tool {
+	return define(Tool{
+		Name:  "fetch_url_raw",
+		Title: "Raw HTTP request",
+		Description: "Send an exact HTTP request and get the status, all headers and the unprocessed body as JSON. " +
+			"Use it to debug HTTP, DNS or TLS; to read a page or an API, use fetch, which costs far fewer tokens. " +
+			"A failure gives success:false and an error type.",
+		Hints: generalHints(readOnly),
+	}, handler[rawArgs]{
+		params: func(a *rawArgs) []param { return a.params(readOnly) },
+		run:    func(ctx context.Context, call *Call, a *rawArgs) (Result, error) { return a.run(ctx, call, client) },
+		failed: func(err error) Result {
+			failure := errclass.Of(err)
+			result := structuredResult(jsonx.Encode(rawFailure{Error: failure, TLS: engineError(err).TLS.Info()}))
+			result.Failure = failure.Type
+			return result
+		},
+	})
+}
+
+func (a *rawArgs) params(readOnly bool) []param {
+	return []param{
+		a.urlParam(),
+		a.methodParam(rawMethods, readOnly, ""),
+		a.headersParam(),
+		bodyParam(&a.body, "A string is sent as it is; any other value is sent as JSON."),
+		a.timeoutParam(),
+		boolParam(&a.FollowRedirects, "follow_redirect", true, "Follow up to 20 redirects."),
+		intParam(&a.maxBytes, "max_response_bytes", 1<<20, 0, maxResponseBytes, "Body bytes to return."),
+		textMapParam("dns_override", "Host name to IP address, like curl --resolve. Host and SNI keep the name.", a.override),
+		boolParam(&a.verifyTLS, "verify_tls", true, "Verify the certificate."),
+		boolParam(&a.includeTLS, "include_tls", false, "Add the TLS handshake and certificates."),
+		boolParam(&a.tlsOnly, "tls_only", false, "Only shake hands; needs include_tls and https."),
+	}
+}
+
+func (a *rawArgs) override(name, address string) error {
+	host, err := weburl.Host(name)
+	if err != nil {
+		return fmt.Errorf("has a bad key: %w", err)
+	}
+	addr, err := netip.ParseAddr(strings.Trim(strings.TrimSpace(address), "[]"))
+	if err != nil {
+		return fmt.Errorf("must map %s to an IP address, and %q is not one", host, address)
+	}
+	if a.DNSOverride == nil {
+		a.DNSOverride = map[string]netip.Addr{}
+	}
+	a.DNSOverride[host] = addr
+	return nil
+}
+
+func (a *rawArgs) run(ctx context.Context, call *Call, client *fetch.Client) (Result, error) {
+	a.SkipVerify, a.Fresh = !a.verifyTLS, a.includeTLS
+	a.setRawBody(a.body)
+	began, exchange := time.Now(), a.exchange
+	if a.tlsOnly {
+		exchange = a.shakeHands
+	}
+	result := &rawResult{Success: true}
+	handshake, err := exchange(ctx, call, client, result)
+	if err != nil {
+		return Result{}, err
+	}
+	if a.includeTLS {
+		result.TLS = json.RawMessage(jsonx.Encode(handshake.Info()))
+	}
+	result.ElapsedMS = time.Since(began).Milliseconds()
+	return structuredResult(jsonx.Encode(result)), nil
+}
+
+func (a *rawArgs) shakeHands(ctx context.Context, call *Call, client *fetch.Client, result *rawResult) (*tlsinfo.Handshake, error) {
+	if !a.includeTLS || a.URL.Scheme != "https" {
+		return nil, errclass.InvalidParameter.Errorf("tls_only needs include_tls=true and an https URL")
+	}
+	call.Record.Host, result.FinalURL = weburl.OriginOf(a.URL).Host, a.URL.String()
+	return client.Handshake(ctx, &a.Request)
+}
+
+func (a *rawArgs) exchange(ctx context.Context, call *Call, client *fetch.Client, result *rawResult) (*tlsinfo.Handshake, error) {
+	response, err := call.send(ctx, client, &a.Request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Close()
+	taken, err := call.take(response, content.SourceBytes(a.maxBytes, response.ContentType()), countedBytes)
+	if err != nil {
+		return nil, err
+	}
+	head := response.Head
+	result.Status, result.Reason, result.HTTPVersion = &head.Status, &head.Reason, &head.Proto
+	result.Headers, result.Redirected, result.FinalURL = flatHeader(head.Header), head.Redirected(), head.URL()
+	if mediaType := string(head.MediaType()); mediaType != "" {
+		result.ContentType = &mediaType
+	}
+	if taken.Size >= 0 {
+		result.ContentLength = &taken.Size
+	}
+	result.setBody(taken, head.ContentType(), a.maxBytes)
+	return head.TLS, nil
+}
+
+// setBody gives the body as text if that loses nothing, and otherwise as base64.
+func (r *rawResult) setBody(taken fetch.Content, contentType string, limit int) {
+	mediaType := content.TypeOf(contentType)
+	if mediaType == "" && len(taken.Bytes) == 0 {
+		r.Truncated = taken.Partial
+		return
+	}
+	isText := content.LooksLikeText(taken.Bytes, mediaType)
+	var text content.Text
+	if isText || !taken.Partial { // JSON is often mislabelled as binary
+		text = content.Decode(taken.Bytes, contentType, taken.Partial)
+	}
+	if isText && !text.Lossy {
+		body := content.Cut(text.String, limit)
+		r.Body, r.Encoding = &body, &text.Charset
+		r.ReceivedBytes, r.Truncated = len(body), taken.Partial || len(body) < len(text.String)
+	} else {
+		r.ReceivedBytes = min(len(taken.Bytes), limit)
+		r.Truncated = taken.Partial || r.ReceivedBytes < len(taken.Bytes)
+		if r.ReceivedBytes > 0 {
+			r.BodyBase64 = new(base64.StdEncoding.EncodeToString(taken.Bytes[:r.ReceivedBytes]))
+		}
+	}
+	if !r.Truncated && !text.Lossy && jsonx.ValidWithin(text.String, maxEmbeddedDepth) {
+		r.BodyJSON = json.RawMessage(text.String)
+	}
+}

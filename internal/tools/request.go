@@ -1,0 +1,170 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+const (
+	defaultTimeout = 30 * time.Second
+	// maxTimeout is in seconds.
+	maxTimeout = 600
+	// maxResponseBytes is the largest body that the ported tools return.
+	maxResponseBytes = 50 << 20
+
+	typeJSON        = "application/json"
+	typeJSONCharset = "application/json; charset=utf-8"
+)
+
+var commonMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
+
+// A request is a [fetch.Request] that arguments are read into.
+type request struct {
+	fetch.Request
+	methodGiven bool
+}
+
+func (r *request) urlParam() param {
+	return param{name: "url", about: "Absolute http(s) URL.", kind: jsonx.String, required: true, literal: true, set: func(v gjson.Result) (err error) {
+		if r.URL, err = weburl.Parse(v.Str); err != nil {
+			return errclass.InvalidURL.Errorf("url is not usable: %v", err)
+		}
+		return nil
+	}}
+}
+
+// methodParam offers only the methods that the operator allows. It still reads
+// the others, so that their refusal names the flag.
+func (r *request) methodParam(methods []string, readOnly bool, about string) param {
+	p := choiceParam(&r.Method, "method", methods, about)
+	if readOnly {
+		p.enum = slices.DeleteFunc(slices.Clone(methods), func(method string) bool { return !policy.Reads(method) })
+	}
+	choose := p.set
+	p.set = func(v gjson.Result) error {
+		r.methodGiven = true
+		return choose(v)
+	}
+	return p
+}
+
+func (r *request) headersParam() param {
+	r.Header = http.Header{}
+	return textMapParam("headers", "Request headers.", func(name, value string) error {
+		r.Header.Add(name, strings.Trim(value, " \t"))
+		return nil
+	})
+}
+
+func (r *request) timeoutParam() param {
+	r.Timeout = defaultTimeout
+	return param{name: "timeout", about: "Seconds for the whole call.", kind: jsonx.Number, preset: "30", most: maxTimeout, set: func(v gjson.Result) error {
+		if v.Num <= 0 || v.Num > maxTimeout {
+			return fmt.Errorf("must be more than 0 and at most %d seconds", maxTimeout)
+		}
+		r.Timeout = seconds(v.Num)
+		return nil
+	}}
+}
+
+func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
+
+// bodyParam reads a body, in which even "null" is text to send.
+func bodyParam(target *gjson.Result, about string) param {
+	p := valueParam(target, "body", "", about)
+	p.literal = true
+	return p
+}
+
+// textBodyParam is a [bodyParam] that asks for a string. It still takes JSON,
+// which some hosts make of a string that holds it.
+func textBodyParam(target *gjson.Result) param {
+	p := bodyParam(target, "Raw body, sent as it is.")
+	p.shape = `"type":"string"`
+	return p
+}
+
+func queryParam(target *gjson.Result) param {
+	return valueParam(target, "query", jsonx.Object, "Added to the URL's query; arrays repeat.")
+}
+
+// setBody sends payload, under contentType unless the caller chose one.
+func (r *request) setBody(payload, contentType string) {
+	r.Body = fetch.StringBody(payload)
+	if _, chosen := r.Header["Content-Type"]; !chosen && contentType != "" {
+		r.Header.Set("Content-Type", contentType)
+	}
+}
+
+// setRawBody sends a string byte for byte, and any other value as JSON.
+func (r *request) setRawBody(body gjson.Result) {
+	switch {
+	case jsonx.IsBlank(body) && (body.Str == "" || policy.Reads(r.Method)): // a host's way to leave it out
+	case body.Type == gjson.String && !jsonx.IsContainer(body.Str):
+		r.setBody(body.Str, "")
+	default:
+		r.setBody(jsonx.Text(body), typeJSONCharset)
+	}
+}
+
+// setJSONBody sends a value as JSON. A string that holds an object or array is
+// that JSON, because hosts stringify.
+func (r *request) setJSONBody(value gjson.Result) {
+	payload := value.Raw
+	if jsonx.IsContainer(value.Str) {
+		payload = value.Str
+	}
+	r.setBody(jsonx.Compact(payload), typeJSON)
+}
+
+func (r *request) addQuery(query gjson.Result) {
+	if pairs := encodedPairs(query); len(pairs) > 0 {
+		r.URL = weburl.AppendQuery(r.URL, pairs...)
+	}
+}
+
+// eachField visits an object's members in order. An array repeats its name, and a null is skipped.
+func eachField(object gjson.Result, visit func(name, value string)) {
+	for key, member := range object.All() {
+		for _, value := range member.Array() {
+			if value.Type != gjson.Null {
+				visit(key.Str, jsonx.Text(value))
+			}
+		}
+	}
+}
+
+func encodedPairs(object gjson.Result) []string {
+	var pairs []string
+	eachField(object, func(name, value string) { pairs = append(pairs, weburl.Escape(name)+"="+weburl.Escape(value)) })
+	return pairs
+}
+
+// flatHeader gives each header once, in lower case, with its values joined.
+func flatHeader(header http.Header) map[string]string {
+	flat := make(map[string]string, len(header))
+	for name, values := range header {
+		flat[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return flat
+}
+
+// engineError returns what the engine learned before err, or nothing if err is not the engine's.
+func engineError(err error) *fetch.Error {
+	if failure, ok := errors.AsType[*fetch.Error](err); ok {
+		return failure
+	}
+	return &fetch.Error{}
+}

@@ -1,0 +1,158 @@
+package tools
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+)
+
+const (
+	// maxRESTTimeout is in seconds. A longer timeout is shortened, not refused.
+	maxRESTTimeout = 900
+
+	encodingAuto   = "auto"
+	encodingText   = "text"
+	encodingBase64 = "base64"
+)
+
+var responseEncodings = []string{encodingAuto, encodingText, encodingBase64}
+
+type restArgs struct {
+	request
+	query, body, json gjson.Result
+	maxBytes          int
+	encoding          string
+}
+
+type restResult struct {
+	Request struct {
+		Method string `json:"method"`
+		URL    string `json:"url"`
+	} `json:"request"`
+	Status        int               `json:"status"`
+	StatusText    string            `json:"statusText"`
+	OK            bool              `json:"ok"`
+	ElapsedMS     int64             `json:"elapsed_ms"`
+	Headers       map[string]string `json:"headers"`
+	BodyBytes     int               `json:"body_bytes"`
+	BodyTruncated bool              `json:"body_truncated"`
+	BodyEncoding  string            `json:"body_encoding"`
+	Body          string            `json:"body"`
+}
+
+// restTools returns http_request, and a tool for each of five methods.
+func restTools(client *fetch.Client, readOnly bool) []Tool {
+	run := func(ctx context.Context, call *Call, a *restArgs) (Result, error) { return a.run(ctx, call, client) }
+	tools := []Tool{define(Tool{
+		Name:  "http_request",
+		Title: "HTTP request",
+		Description: "Call an HTTP API with any method and get the status, all headers and the whole body as JSON. " +
+			"A non-2xx status is a normal result. To read a page or part of a large response, use fetch.",
+		Hints: generalHints(readOnly),
+	}, handler[restArgs]{run: run, params: func(a *restArgs) []param {
+		return a.params(a.methodParam(commonMethods, readOnly, ""))
+	}})}
+	for _, method := range []string{"GET", "POST", "PUT", "PATCH", "DELETE"} {
+		description := "Send a " + method + " request; the result is that of http_request."
+		if method == http.MethodGet {
+			description += " A body is ignored. To read a page or part of a large response, use fetch."
+		}
+		tools = append(tools, define(
+			Tool{Name: strings.ToLower(method), Title: "HTTP " + method, Description: description, Hints: hintsFor(method)},
+			handler[restArgs]{run: run, params: func(a *restArgs) []param { return a.params(a.fixedMethod(method)) }},
+		))
+	}
+	return tools
+}
+
+// fixedMethod refuses a call that asks a verb's tool for another method.
+func (a *restArgs) fixedMethod(method string) param {
+	a.Method, a.methodGiven = method, true
+	return param{name: "method", kind: jsonx.String, unlisted: true, set: func(v gjson.Result) error {
+		if !strings.EqualFold(strings.TrimSpace(v.Str), method) {
+			return fmt.Errorf("is always %s in this tool: use http_request", method)
+		}
+		return nil
+	}}
+}
+
+func (a *restArgs) params(method param) []param {
+	a.Timeout = defaultTimeout
+	return []param{
+		method,
+		a.urlParam(),
+		a.headersParam(),
+		queryParam(&a.query),
+		textBodyParam(&a.body),
+		valueParam(&a.json, "json", "", "JSON body; wins over body."),
+		{name: "timeout", about: "Seconds, up to 900.", kind: jsonx.Number, preset: "30", set: a.setTimeout},
+		boolParam(&a.FollowRedirects, "follow_redirects", true, ""),
+		intParam(&a.maxBytes, "max_response_bytes", 1_000_000, 0, noMaximum, ""),
+		choiceParam(&a.encoding, "response_encoding", responseEncodings, ""),
+	}
+}
+
+func (a *restArgs) setTimeout(v gjson.Result) error {
+	if v.Num < 0 {
+		return errors.New("cannot be negative")
+	}
+	if v.Num > 0 {
+		a.Timeout = seconds(min(v.Num, maxRESTTimeout))
+	}
+	return nil
+}
+
+func (a *restArgs) run(ctx context.Context, call *Call, client *fetch.Client) (Result, error) {
+	a.addQuery(a.query)
+	switch {
+	case !a.methodGiven && (a.json.Exists() || !jsonx.IsBlank(a.body)):
+		return Result{}, errclass.InvalidParameter.Errorf("method is required with a body: the default, GET, would not send it")
+	case a.Method == http.MethodGet || a.Method == http.MethodHead:
+	case a.json.Exists():
+		a.setJSONBody(a.json)
+	default:
+		a.setRawBody(a.body)
+	}
+	began := time.Now()
+	response, err := call.send(ctx, client, &a.Request)
+	if err != nil {
+		return Result{}, err
+	}
+	defer response.Close()
+	limit := min(a.maxBytes, maxResponseBytes)
+	taken, err := call.take(response, content.SourceBytes(limit, response.ContentType()), 0)
+	if err != nil {
+		return Result{}, err
+	}
+	result := restResult{
+		Status: response.Status, StatusText: response.Reason, OK: response.OK(),
+		ElapsedMS: time.Since(began).Milliseconds(), Headers: flatHeader(response.Header),
+	}
+	result.Request.Method, result.Request.URL = a.Method, response.Hops[0].URL
+	result.setBody(taken, response.ContentType(), a.encoding, limit)
+	return structuredResult(jsonx.Encode(result)), nil
+}
+
+func (r *restResult) setBody(taken fetch.Content, contentType, encoding string, limit int) {
+	var available int
+	if encoding == encodingText || encoding == encodingAuto && content.LooksLikeText(taken.Bytes, content.TypeOf(contentType)) {
+		text := content.Decode(taken.Bytes, contentType, taken.Partial).String
+		r.Body, r.BodyEncoding = content.Cut(text, limit), content.UTF8
+		r.BodyBytes, available = len(r.Body), len(text)
+	} else {
+		r.BodyBytes, available = min(len(taken.Bytes), limit), len(taken.Bytes)
+		r.Body, r.BodyEncoding = base64.StdEncoding.EncodeToString(taken.Bytes[:r.BodyBytes]), encodingBase64
+	}
+	r.BodyTruncated = taken.Partial || r.BodyBytes < available
+}
