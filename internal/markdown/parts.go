@@ -63,7 +63,7 @@ func (p *parts) document(text string) *Document {
 func (d *Document) resolve(t target) Section {
 	for _, sections := range [][]Section{d.Headings, d.Terms} {
 		if at := firstAfter(sections, t.start) - 1; at >= 0 && sections[at].Start == t.start {
-			if sections[at].Anchor == "" {
+			if anchor := sections[at].Anchor; anchor == "" || isSerialNumber(anchor) {
 				sections[at].Anchor = t.id
 			}
 			s := sections[at]
@@ -85,4 +85,10 @@ func (d *Document) resolve(t target) Section {
 		}
 	}
 	return s
+}
+
+// isSerialNumber reports whether id is one that a generator counted out, like id5 or index-12.
+func isSerialNumber(id string) bool {
+	stem := strings.TrimRight(id, "0123456789-.")
+	return stem != id && (stem == "id" || stem == "index")
 }

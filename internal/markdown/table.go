@@ -50,8 +50,11 @@ func isDataCell(cell *html.Node) bool {
 // isLayout reports whether a table arranges blocks, which would be lost in one line each.
 func isLayout(table *html.Node) bool {
 	holdsBlocks := func(n *html.Node) bool { return n.DataAtom == atom.Table || headingLevel(n) > 0 }
+	holdsProse := func(n *html.Node) bool {
+		return n.DataAtom == atom.Pre || n.DataAtom == atom.Td && len(outermost(n, is(atom.P))) > 2
+	}
 	return attr(table, "role") == "presentation" || first(table, holdsBlocks) != nil ||
-		first(table, is(atom.Pre)) != nil && first(table, is(atom.Th)) == nil
+		first(table, is(atom.Th)) == nil && first(table, holdsProse) != nil
 }
 
 func (c *converter) row(r row) {

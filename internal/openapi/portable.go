@@ -218,7 +218,7 @@ func (r *renderer) keywords(f form) {
 	}
 	var values []string
 	for _, raw := range f.enum {
-		if value, ok := jsonx.As(gjson.Parse(raw), f.kind); ok {
+		if value, ok := jsonx.As(gjson.Parse(raw), f.kind); ok && !slices.Contains(values, value.Raw) {
 			values = append(values, value.Raw)
 		}
 	}

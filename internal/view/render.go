@@ -184,7 +184,7 @@ func (b *Body) narrow(r *rendering, name string) error {
 	}
 	r.text = strings.TrimLeft(r.doc.Text[section.Start:section.End], "\n")
 	r.origin = section.End - len(r.text)
-	r.notes = append(r.notes, "Section: "+cmp.Or(section.Anchor, section.Title))
+	r.notes = append(r.notes, "Section: "+cmp.Or(content.Abridge(section.Title, maxTitle), section.Anchor))
 	return nil
 }
 
