@@ -32,21 +32,12 @@ func (r *Response) Take(limit, countTo int) (Content, error) {
 	if r.wire.Request.Method == http.MethodHead {
 		return Content{Size: r.Length}, nil
 	}
-	var buffer bytes.Buffer
-	kept := r.keep(limit)
-	if r.Length > 0 {
-		expected := min(r.Length, int64(limit))
-		if err := kept.admit(expected); err != nil {
-			return Content{}, err
-		}
-		buffer.Grow(int(expected) + bytes.MinRead)
-	}
-	taken, err := buffer.ReadFrom(kept)
+	data, err := r.keep(limit).readAll()
 	if err != nil {
 		return Content{}, err
 	}
-	whole := Content{Bytes: buffer.Bytes(), Size: taken}
-	partial := Content{Bytes: buffer.Bytes(), Size: r.Length, Partial: true}
+	taken := int64(len(data))
+	whole, partial := Content{Bytes: data, Size: taken}, Content{Bytes: data, Size: r.Length, Partial: true}
 	switch {
 	case taken < int64(limit):
 		return whole, nil
@@ -89,6 +80,20 @@ func (k *keeper) Read(p []byte) (int, error) {
 	n, err := k.response.Read(p[:min(int64(len(p)), k.limit-k.read)])
 	k.read += int64(n)
 	return n, err
+}
+
+// readAll allocates once when the size is declared.
+func (k *keeper) readAll() ([]byte, error) {
+	expected := min(k.response.Length, k.limit)
+	if expected <= 0 {
+		return io.ReadAll(k)
+	}
+	if err := k.admit(expected); err != nil {
+		return nil, err
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	_, err := buffer.ReadFrom(k)
+	return buffer.Bytes(), err
 }
 
 // admit waits for the budget if a body of the given size is a large one.

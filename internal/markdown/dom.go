@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -64,16 +65,16 @@ func isPermalink(link *html.Node) bool {
 // readable yields the nodes under root in order, passing over unreadable
 // subtrees and those that skip names.
 func readable(root *html.Node, skip func(*html.Node) bool) iter.Seq[*html.Node] {
-	var walk func(*html.Node, func(*html.Node) bool) bool
-	walk = func(parent *html.Node, yield func(*html.Node) bool) bool {
-		for n := range parent.ChildNodes() {
-			if !isUnreadable(n) && (skip == nil || !skip(n)) && (!yield(n) || !walk(n, yield)) {
-				return false
-			}
+	return func(yield func(*html.Node) bool) { walk(root, skip, yield) }
+}
+
+func walk(parent *html.Node, skip, yield func(*html.Node) bool) (more bool) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		if !isUnreadable(n) && (skip == nil || !skip(n)) && (!yield(n) || !walk(n, skip, yield)) {
+			return false
 		}
-		return true
 	}
-	return func(yield func(*html.Node) bool) { walk(root, yield) }
+	return true
 }
 
 // outermost returns the elements under root that match and lie in no other that does.
@@ -107,10 +108,22 @@ func is(tags ...atom.Atom) func(*html.Node) bool {
 
 // textSize measures the text under root, outside the subtrees that skip names.
 func textSize(root *html.Node, skip func(*html.Node) bool) int {
+	return textUpTo(math.MaxInt, root, skip)
+}
+
+// hasText reports whether [textSize] is at least size, and reads no further than it must.
+func hasText(size int, root *html.Node, skip func(*html.Node) bool) bool {
+	return textUpTo(size, root, skip) >= size
+}
+
+func textUpTo(enough int, root *html.Node, skip func(*html.Node) bool) int {
 	size := 0
 	for n := range readable(root, skip) {
-		if n.Type == html.TextNode {
-			size += len(strings.TrimSpace(n.Data))
+		if n.Type != html.TextNode {
+			continue
+		}
+		if size += len(strings.TrimSpace(n.Data)); size >= enough {
+			break
 		}
 	}
 	return size

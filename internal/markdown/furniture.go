@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,13 +26,14 @@ func mainContent(page *html.Node) (root *html.Node, furniture map[*html.Node]boo
 		furniture[n] = true
 	}
 	// On an index page the navigation is the content.
-	rest := textSize(root, isDropped)
-	for n := range furniture {
-		if size := textSize(n, nil); size > rest && (inMain || rest < littleText && size >= littleText) {
-			delete(furniture, n)
+	if len(furniture) > 0 && (inMain || !hasText(littleText, root, isDropped)) {
+		least := textSize(root, isDropped) + 1
+		if !inMain {
+			least = littleText
 		}
+		maps.DeleteFunc(furniture, func(n *html.Node, _ bool) bool { return hasText(least, n, nil) })
 	}
-	if textSize(root, isDropped) == 0 {
+	if !hasText(1, root, isDropped) {
 		clear(furniture)
 	}
 	return root, furniture
@@ -40,7 +42,7 @@ func mainContent(page *html.Node) (root *html.Node, furniture map[*html.Node]boo
 // soleMain returns the page's main landmark, if it has text and no other has.
 func soleMain(page *html.Node) *html.Node {
 	mains := outermost(page, func(n *html.Node) bool { return n.DataAtom == atom.Main || attr(n, "role") == "main" })
-	mains = slices.DeleteFunc(mains, func(n *html.Node) bool { return isHidden(n) || textSize(n, nil) == 0 })
+	mains = slices.DeleteFunc(mains, func(n *html.Node) bool { return isHidden(n) || !hasText(1, n, nil) })
 	if len(mains) != 1 {
 		return nil
 	}
@@ -89,7 +91,7 @@ func looksLikeFurniture(n *html.Node, inMain bool) bool {
 	case atom.Aside: // also used for footnotes and warnings
 		return isMostlyLinks(n) || !inMain && !isInArticle(n) && role == ""
 	case atom.Div, atom.Ul, atom.Table:
-		return isNamed(n, menuNames) && isMostlyLinks(n) || !inMain && isNamed(n, frameNames) && textSize(n, nil) < 5*littleText
+		return isNamed(n, menuNames) && isMostlyLinks(n) || !inMain && isNamed(n, frameNames) && !hasText(5*littleText, n, nil)
 	}
 	return false
 }
@@ -113,11 +115,11 @@ var mountPoints = []string{"root", "app", "__next", "__nuxt", "___gatsby", "swag
 
 // isShell reports whether a page has scripts and next to nothing to read without them.
 func isShell(page *html.Node) bool {
-	if first(page, is(atom.Script)) == nil || textSize(page, nil) >= 2*littleText {
+	if hasText(2*littleText, page, nil) || first(page, is(atom.Script)) == nil {
 		return false
 	}
 	isEmptyMount := func(n *html.Node) bool {
 		return slices.Contains(mountPoints, attr(n, "id")) && textSize(n, nil) <= len("Loading, please wait…") && first(n, is(atom.H1, atom.P)) == nil
 	}
-	return textSize(page, is(atom.Noscript)) == 0 || first(page, isEmptyMount) != nil
+	return !hasText(1, page, is(atom.Noscript)) || first(page, isEmptyMount) != nil
 }

@@ -44,10 +44,10 @@ func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
 		}
 		return fmt.Errorf("cannot listen on %s (%w); choose another --host or --port", address, err)
 	}
-	return s.serve(ctx, listener, config)
+	return s.serve(ctx, &drainingListener{TCPListener: listener.(*net.TCPListener)}, config)
 }
 
-func (s *Server) serve(ctx context.Context, listener net.Listener, config HTTPConfig) error {
+func (s *Server) serve(ctx context.Context, listener *drainingListener, config HTTPConfig) error {
 	streams, endStreams := context.WithCancel(context.Background())
 	defer endStreams()
 	server := &http.Server{
@@ -66,18 +66,27 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, config HTTPCo
 	case <-ctx.Done():
 	}
 
-	// Shutdown waits for every open request, so the streams that only listen
-	// are ended, but not before the calls that answer through them.
 	s.log.Info("Stopping: running calls may finish", "within", s.timing.drain)
 	giveUp := time.AfterFunc(s.timing.drain, s.stopCalls)
 	defer giveUp.Stop()
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timing.drain+2*s.timing.flush)
+	defer cancel()
+
+	// Shutdown drops a request that it has not read yet, and a load balancer cannot
+	// send that again. So the connections that were accepted get a moment first.
+	if err := listener.drain(); err != nil && !errors.Is(err, net.ErrClosed) {
+		return err
+	}
+	time.Sleep(s.timing.arrival)
+
+	// Shutdown also waits for the streams that only listen. They are ended, but
+	// not before the calls that answer through them.
 	go func() {
 		s.awaitCalls(s.timing.drain + s.timing.flush)
 		endStreams()
 	}()
-	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timing.drain+2*s.timing.flush)
-	defer cancel()
-	if server.Shutdown(deadline) != nil {
+	if errors.Is(server.Shutdown(deadline), context.DeadlineExceeded) {
+		s.log.Warn("Closing the connections of clients that did not finish")
 		return server.Close()
 	}
 	return nil

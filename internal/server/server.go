@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -29,17 +30,20 @@ const (
 type timing struct {
 	// progress is the time between notifications of a long call.
 	progress time.Duration
-	// drain is how long calls may go on after the order to stop, and
-	// flush how long their replies may then take.
-	drain, flush time.Duration
+	// After the order to stop, requests may still come in for arrival, calls
+	// may go on for drain, and their replies may then take flush.
+	arrival, drain, flush time.Duration
 	// header, body and write are how long an HTTP client may take over each.
 	header, body, write time.Duration
 	idleSession         time.Duration
+	// quiet is how long after the last call its memory goes back to the system.
+	quiet time.Duration
 }
 
 var defaultTiming = timing{
-	progress: 2 * time.Second, drain: 10 * time.Second, flush: time.Second,
+	progress: 2 * time.Second, arrival: 250 * time.Millisecond, drain: 8 * time.Second, flush: time.Second,
 	header: 10 * time.Second, body: time.Minute, write: time.Minute, idleSession: 30 * time.Minute,
+	quiet: 5 * time.Second,
 }
 
 // A Server answers MCP requests with a set of tools. It serves one transport, once.
@@ -51,6 +55,7 @@ type Server struct {
 	timing   timing
 
 	slots *semaphore.Weighted
+	quiet *time.Timer
 	// stopped ends when running calls must give up.
 	stopped   context.Context
 	stopCalls context.CancelFunc
@@ -63,10 +68,18 @@ func New(name, version string, set *tools.Set, log *slog.Logger) *Server {
 		log: log, timing: defaultTiming, slots: semaphore.NewWeighted(maxCalls),
 	}
 	s.stopped, s.stopCalls = context.WithCancel(context.Background())
+	s.quiet = time.AfterFunc(s.timing.quiet, returnMemory)
 	for i := range set.Tools {
 		s.byName[set.Tools[i].Name] = &set.Tools[i]
 	}
 	return s
+}
+
+// returnMemory gives back what a burst of calls left. An idle process allocates
+// nothing, so the runtime would keep it for minutes.
+func returnMemory() {
+	runtime.GC() // pooled buffers survive one collection
+	debug.FreeOSMemory()
 }
 
 // Call runs one tool and logs it. It fails only if there is no such tool.
@@ -87,7 +100,10 @@ func (s *Server) Call(ctx context.Context, name string, call *tools.Call) (tools
 		result = tools.ErrorResult(errclass.Classify(err, errclass.Resolving))
 	} else {
 		result = s.runSafely(running, tool, call)
-		context.AfterFunc(ctx, func() { s.slots.Release(1) })
+		context.AfterFunc(ctx, func() {
+			s.slots.Release(1)
+			s.quiet.Reset(s.timing.quiet)
+		})
 	}
 	s.logCall(ctx, name, call.Record, result.Failure, time.Since(began))
 	return result, nil

@@ -1,0 +1,26 @@
+//go:build unix
+
+package server
+
+import (
+	"errors"
+	"net"
+
+	"golang.org/x/sys/unix"
+)
+
+func hasWaitingConn(listener *net.TCPListener) (waiting bool) {
+	raw, err := listener.SyscallConn()
+	if err != nil {
+		return false
+	}
+	err = raw.Control(func(fd uintptr) {
+		for {
+			ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+			if waiting = ready > 0; !errors.Is(err, unix.EINTR) {
+				return
+			}
+		}
+	})
+	return waiting && err == nil
+}
