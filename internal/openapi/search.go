@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -19,8 +20,13 @@ const (
 	weightDescription = 0.5
 	weightArgument    = 0.4
 
-	// relatedWord is what a synonym is worth beside the word that was typed.
-	relatedWord = 0.6
+	// relatedWord is what a synonym or a longer form is worth beside the word that was typed.
+	relatedWord = 0.7
+	// verbRarity replaces the rarity of verbs such as "set" and "add". Which of
+	// them a document uses is chance, and says little.
+	verbRarity = 1.8
+	// minPrefix is the length from which a word also finds longer ones: "react" finds "reaction".
+	minPrefix = 5
 	// saturation is BM25's k1: how soon more of the same word stops counting.
 	saturation = 1.5
 	// maxIndexedDescription leaves out the boilerplate that ends long descriptions.
@@ -52,6 +58,9 @@ func NewIndex(operations []*Operation) *Index {
 	}
 	for word, count := range index.rarity {
 		index.rarity[word] = math.Log(1 + float64(len(operations))/count)
+	}
+	for _, verb := range words(plainVerbs) {
+		index.rarity[verb] = min(index.rarity[verb], verbRarity)
 	}
 	return index
 }
@@ -91,7 +100,7 @@ func (index *Index) Search(query string) []*Operation {
 		score float64
 	}
 	var hits []hit
-	terms := termsOf(query)
+	terms := index.terms(query)
 	for _, e := range index.entries {
 		score := index.score(e, terms)
 		if exact := strings.TrimSpace(query); exact == e.op.Name || exact == e.op.ID {
@@ -109,25 +118,54 @@ func (index *Index) Search(query string) []*Operation {
 	return ranked
 }
 
+// A term is one word of a query, with the words that a document might use for it.
+type term struct {
+	word    string
+	related []string
+}
+
+func (index *Index) terms(query string) []term {
+	var terms []term
+	for _, word := range words(query) {
+		t := term{word: word, related: synonymsOf(word)}
+		if len(word) >= minPrefix {
+			for known := range index.rarity {
+				if known != word && strings.HasPrefix(known, word) {
+					t.related = append(t.related, known)
+				}
+			}
+			slices.Sort(t.related)
+		}
+		terms = append(terms, t)
+	}
+	return terms
+}
+
 // score adds up how well each term is found, and then favours an operation
 // whose title the query accounts for: "Update an issue" over "Update an issue comment".
 func (index *Index) score(e entry, terms []term) float64 {
-	var score, explained, total float64
+	found := map[string]float64{} // by the operation's word, which counts once
 	for _, t := range terms {
-		best := index.rarity[t.word] * saturate(e.weights[t.word])
-		for _, word := range t.related {
-			best = max(best, relatedWord*index.rarity[word]*saturate(e.weights[word]))
+		word, best := t.word, index.rarity[t.word]*saturate(e.weights[t.word])
+		for _, related := range t.related {
+			rarity := min(index.rarity[related], cmp.Or(index.rarity[t.word], math.Inf(1)))
+			if worth := relatedWord * rarity * saturate(e.weights[related]); worth > best {
+				word, best = related, worth
+			}
 		}
-		score += best
+		found[word] = max(found[word], best)
+	}
+	var score, explained, total float64
+	for _, word := range slices.Sorted(maps.Keys(found)) { // in one order, so that equal operations tie
+		score += found[word]
 	}
 	for _, word := range e.title {
-		total += index.rarity[word]
-		if slices.ContainsFunc(terms, func(t term) bool { return t.word == word || slices.Contains(t.related, word) }) {
+		if total += index.rarity[word]; found[word] > 0 {
 			explained += index.rarity[word]
 		}
 	}
 	if total > 0 {
-		score *= 1 + explained/total/2
+		score *= 1 + explained/total
 	}
 	if e.op.Deprecated {
 		score *= 0.9

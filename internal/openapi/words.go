@@ -6,37 +6,31 @@ import (
 	"unicode"
 )
 
-// A term is one word of a query, with the words that an API might use for it.
-type term struct {
-	word    string
-	related []string
-}
+// plainVerbs say what is done, whatever it is done to.
+const plainVerbs = "get list retrieve read show view see find create add new make open update set edit change delete remove"
 
-func termsOf(query string) []term {
-	var terms []term
-	for _, word := range words(query) {
-		t := term{word: word}
-		for _, group := range synonyms {
-			if slices.Contains(words(group.typed), word) {
-				t.related = append(t.related, words(group.documented)...)
-			}
+func synonymsOf(word string) []string {
+	var related []string
+	for _, group := range synonyms {
+		if slices.Contains(words(group.typed), word) {
+			related = append(related, words(group.documented)...)
 		}
-		terms = append(terms, t)
 	}
-	return terms
+	return related
 }
 
 // synonyms map how people ask to how API documents put it.
 var synonyms = []struct{ typed, documented string }{
-	{"get list show fetch read view see find look retrieve display all what which who", "get list retrieve read"},
+	{"get list show fetch read view see find look retrieve display all history what which who", "get list retrieve read"},
 	{"create add new make open post start file submit write register publish", "create add"},
 	{"update edit change modify set rename close reopen patch replace", "update set"},
 	{"delete remove destroy drop erase revoke clear", "delete remove"},
 	{"find look", "search"},
 	{"stop abort", "cancel"},
 	{"run trigger start", "dispatch"},
-	{"my me mine current", "authenticated"},
-	{"people person account", "user member"},
+	{"my me mine current am", "authenticated"},
+	{"people person account who am", "user"},
+	{"ask", "request"},
 	{"file folder directory", "content"},
 }
 
@@ -47,7 +41,7 @@ var abbreviations = map[string]string{
 	"msg": "message", "ref": "reference", "db": "database",
 }
 
-var stopWords = strings.Fields("a an and are as at be by can do does for from how i in into is it its of on or please that the this to want with")
+var stopWords = strings.Fields("a an and are as at be by can do does for from how i in into is it its of on or please someone that the this to want with")
 
 // words returns the distinct stems in text, whether it is prose, camelCase or a path.
 func words(text string) []string {

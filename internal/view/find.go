@@ -68,7 +68,7 @@ func find(text string, r *rendering) (string, error) {
 			continue // the last excerpt has it
 		}
 		if r.doc != nil {
-			if heading, ok := r.doc.HeadingAt(r.origin + match[0]); ok && heading.Start != lastHeading {
+			if heading, ok := r.doc.HeadingAt(r.section.End - len(r.text) + match[0]); ok && heading.Start != lastHeading {
 				lastHeading = heading.Start
 				fmt.Fprintf(&out, "\n\n## %s", sectionName(heading))
 			}

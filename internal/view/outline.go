@@ -14,17 +14,18 @@ const (
 	maxTitle      = 120
 )
 
-// outline lists the headings in a range of doc, and its terms too while they fit.
-func outline(doc *markdown.Document, start, end int) string {
+// outline lists the headings in a section of doc, and its terms too while they fit.
+func outline(doc *markdown.Document, within markdown.Section) string {
 	var headings, terms strings.Builder
 	count := 0
+	isInside := func(s markdown.Section) bool { return s.Start >= within.Start && s.Start < within.End }
 	for _, s := range doc.Headings {
-		if s.End > start && s.Start < end && s.End <= end {
+		if isInside(s) {
 			fmt.Fprintf(&headings, "%s %s\n", strings.Repeat("#", s.Level), describeSection(s))
 		}
 	}
 	for _, s := range doc.Terms {
-		if s.End > start && s.End <= end && s.Anchor != "" {
+		if isInside(s) && s.Anchor != "" {
 			fmt.Fprintf(&terms, "%s\n", describeSection(s))
 			count++
 		}
@@ -54,7 +55,7 @@ func sectionName(s markdown.Section) string {
 
 // knownSections helps a reader who asked for a section that is not there.
 func knownSections(doc *markdown.Document) string {
-	all := outline(doc, 0, len(doc.Text))
+	all := outline(doc, markdown.Section{End: len(doc.Text)})
 	if _, end := window(all, 0, outlineBudget); end < len(all) {
 		all = all[:end] + `… view "outline" lists the rest.`
 	}

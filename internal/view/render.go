@@ -38,9 +38,9 @@ type rendering struct {
 	whole bool // it has all that the body has
 	// shared reports that text is held elsewhere in the body too.
 	shared bool
-	// doc maps text's headings, if it has any; text starts at origin in doc.
-	doc    *markdown.Document
-	origin int
+	// doc maps text's headings, if it has any. The text ends where section does.
+	doc     *markdown.Document
+	section markdown.Section
 }
 
 // Show returns q's window on the body. JSON that does not fit, and that q does
@@ -153,7 +153,7 @@ func (b *Body) prose(s Selection) (*rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &rendering{text: doc.Text, doc: doc, shared: true}
+	r := &rendering{text: doc.Text, doc: doc, section: markdown.Section{End: len(doc.Text)}, shared: true}
 	if doc.Shell {
 		r.notes = append(r.notes, "This page is an empty JavaScript shell: its content is made by scripts, which are not run here. "+
 			`Look for the API that it calls with view "raw".`)
@@ -164,7 +164,7 @@ func (b *Body) prose(s Selection) (*rendering, error) {
 		}
 	}
 	if s.View == Outline {
-		r = &rendering{text: outline(r.doc, r.origin, r.origin+len(r.text)), notes: r.notes}
+		r = &rendering{text: outline(r.doc, r.section), notes: r.notes}
 	}
 	return r, nil
 }
@@ -182,8 +182,7 @@ func (b *Body) narrow(r *rendering, name string) error {
 		}
 		r.doc = page
 	}
-	r.text = strings.TrimLeft(r.doc.Text[section.Start:section.End], "\n")
-	r.origin = section.End - len(r.text)
+	r.text, r.section = strings.TrimLeft(r.doc.Text[section.Start:section.End], "\n"), section
 	r.notes = append(r.notes, "Section: "+cmp.Or(content.Abridge(section.Title, maxTitle), section.Anchor))
 	return nil
 }

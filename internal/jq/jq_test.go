@@ -1,0 +1,52 @@
+package jq
+
+import (
+	"os"
+	"testing"
+
+	"github.com/fetchmcp/fetchmcp/internal/testkit"
+)
+
+func TestMain(m *testing.M) {
+	if IsWorker() {
+		os.Exit(Work())
+	}
+	os.Exit(m.Run())
+}
+
+func TestRun(t *testing.T) {
+	t.Setenv("PASSWORD", "hunter2")
+	for _, c := range []struct{ filter, input, want string }{
+		{".id, .id + 1", `{"id": 123456789012345678901234567890}`, "123456789012345678901234567890\n123456789012345678901234567891\n"},
+		{"{\n\t\"é\": .[0]} # a comment", `["<a>"]`, `{"é":"<a>"}` + "\n"},
+		{".n", "{\"n\":1}\r\n{\"n\":2}\r\n", "1\n2\n"},
+		{"[., inputs] | add", "1 2 3", "6\n"},
+		{"[env, $ENV]", "null", "[{},{}]\n"},
+		{"1, halt, 2", "null", "1\n"},
+	} {
+		got, err := Run(t.Context(), c.filter, c.input)
+		testkit.Must(t, err)
+		testkit.Equal(t, got, c.want)
+	}
+}
+
+func TestCheck(t *testing.T) {
+	testkit.Fails(t, Check(".["), "unexpected")
+	testkit.Fails(t, Check("nosuch(1)"), "not defined")
+	testkit.Fails(t, Check(`import "secrets" as $s; $s`), "cannot load module")
+}
+
+func TestFailures(t *testing.T) {
+	for name, c := range map[string]struct{ filter, input, want string }{
+		"wrong type": {".a.b", `{"a":[1]}`, "expected an object"},
+		"not JSON":   {".", "1 nope", "not JSON after byte 1"},
+		"time":       {"until(false; .)", "1", "time limit"},
+		"memory":     {`"x" * 1000000 | [repeat(. + "y")]`, "1", "memory limit"},
+		"output":     {`"x" * 1000000 | . as $s | range(100) | $s`, "1", "limit"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := Run(t.Context(), c.filter, c.input)
+			testkit.Fails(t, err, c.want)
+		})
+	}
+}

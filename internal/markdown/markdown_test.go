@@ -1,0 +1,176 @@
+package markdown
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/fetchmcp/fetchmcp/internal/testkit"
+)
+
+const pageURL = "https://a.test/docs/page.html#top"
+
+func convert(t testkit.T, source string, scope Scope) *Document {
+	d, err := Convert(source, pageURL, scope)
+	testkit.Must(t, err)
+	return d
+}
+
+func TestConvert(t *testing.T) {
+	for name, c := range map[string]struct{ html, want string }{
+		"inline":         {"<p>a <b>bold <i>x</i> </b>and<em></em>\n snake_case, 2<sup>31</sup></p><p>b<br>c", "a **bold *x*** and snake_case, 2^31\n\nb\nc"},
+		"code":           {"<code>a <b>|</b> b</code> <code>`x`</code> <code><a href=t>T</a></code>", "`a | b` `` `x` `` [`T`](https://a.test/docs/t)"},
+		"links":          {`<a href="../a (1)">x</a> <a href="#s">y</a> <a href="javascript:f()">z</a> <a href="/e"></a>`, "[x](https://a.test/a%20%281%29) [y](https://a.test/docs/page.html#s) z"},
+		"base":           {`<base href="//b.test/x/"><a href="y">y</a>`, "[y](https://b.test/x/y)"},
+		"card":           {`<a href="/c"><h2>Card</h2><p>Text</p></a>`, "## [Card](https://a.test/c)\n\nText"},
+		"images":         {`<img src="a.png" alt="A"> <img src="b.png" alt=""> <img src="data:image/png;base64,QQ==" alt="chart">`, "![A](https://a.test/docs/a.png) chart"},
+		"permalink":      {`<h2>Title<a href="#t">¶</a></h2><p># not one`, "## Title\n\n\\# not one"},
+		"lists":          {"<ol start=9><li><p>a<ul><li>b<li><input type=checkbox checked>c</ul><li>d</ol>e", "9. a\n   - b\n   - [x] c\n10. d\n\ne"},
+		"quotation":      {"x<blockquote><p>a<p>b</blockquote>", "x\n\n> a\n>\n> b"},
+		"code block":     {"<ul><li><pre><code class=language-go>if a {\n\n\tb()\n}\n</code></pre></ul>", "- ```go\n  if a {\n\n  \tb()\n  }\n  ```"},
+		"wrapped code":   {"<div class=highlight-sh><div><pre><span class=linenos>1</span>```</pre></div></div>", "````sh\n```\n````"},
+		"definitions":    {"<dl><dt>f(<em>x</em>)<dd><p>One.<p>Two.</dl>", "f(x)\n: One.\n\n  Two."},
+		"table":          {"<table><tr><th>A<th>B<tr><td>x<br>y<td><p>a|b</table>", "| A | B |\n|---|---|\n| x<br>y | a\\|b |"},
+		"spans":          {"<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d</table>", "| | | |\n|---|---|---|\n| a | b | |\n| | c | d |"},
+		"layout table":   {"<table><tr><td><h2>T</h2><td>text</table>", "## T\n\ntext"},
+		"unreadable":     {"<style>p{}</style><script>x</script><svg><title>i</title></svg><!-- c -->text", "text"},
+		"title":          {"<title> A  page </title><p>text", "Title: A page\n\ntext"},
+		"without script": {"<noscript><p>real text</p></noscript>", "real text"},
+	} {
+		t.Run(name, func(t *testing.T) { testkit.Equal(t, convert(t, c.html, Page).Text, c.want) })
+	}
+}
+
+func TestMainContent(t *testing.T) {
+	article := "<p>" + strings.Repeat("Real words. ", 30) + "</p>"
+	links := strings.Repeat(`<a href="/c">A chapter of the manual</a> `, 30)
+	for name, c := range map[string]struct{ html, kept, dropped string }{
+		"outside main":    {"<div>Advert</div><main>Real</main>", "Real", "Advert"},
+		"landmarks":       {"<header>Logo</header><nav>" + links + "</nav>" + article + "<footer>Logo</footer>", "Real", "Logo"},
+		"large menu":      {"<nav>" + links + "</nav>" + article, "Real", "chapter"},
+		"named menu":      {`<div class="sidebar">` + links + "</div>" + article, "Real", "chapter"},
+		"sidebar of text": {`<div class="sidebar">A side note</div><nav>Menu</nav>` + article, "side note", "Menu"},
+		"title in header": {"<header><h1>Title</h1><nav>Menu</nav></header>" + article, "# Title", "Menu"},
+		"index in a nav":  {"<h1>Contents</h1><nav>" + links + "</nav><footer>Legal</footer>", "chapter", "Legal"},
+		"index in main":   {"<main><nav>Crumbs</nav>" + article + "<nav>" + links + "</nav></main>", "chapter", "Crumbs"},
+		"footnote":        {"<main>" + article + "<aside>Footnote</aside><button>Copy</button></main>", "Footnote", "Copy"},
+		"tab panel":       {article + `<div hidden role="tabpanel">Windows</div><div hidden>Popup</div>`, "Windows", "Popup"},
+		"empty main":      {"<main></main><nav>Menu</nav>" + article, "Real", "Menu"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			testkit.Has(t, convert(t, c.html, Main).Text, c.kept)
+			testkit.Lacks(t, convert(t, c.html, Main).Text, c.dropped)
+			testkit.Has(t, convert(t, c.html, Page).Text, c.kept, c.dropped)
+		})
+	}
+}
+
+func TestShell(t *testing.T) {
+	for source, want := range map[string]bool{
+		`<div id="root"></div><script src="a.js"></script>`:                           true,
+		`<noscript>Enable scripts.</noscript><div id="app">Loading…</div><script>a()`: true,
+		`<p>A short page.</p><script>count()</script>`:                                false,
+		`<div id="root"></div>`:                                                       false,
+	} {
+		testkit.Equal(t, convert(t, source, Main).Shell, want)
+	}
+}
+
+func sectionText(d *Document, name string) string {
+	s, ok := d.Section(name)
+	if !ok {
+		return "none"
+	}
+	return strings.TrimSpace(d.Text[s.Start:s.End])
+}
+
+func TestSectionsOfHTML(t *testing.T) {
+	d := convert(t, `<h1>Guide</h1>
+		<section id="setup"><span id="id7"></span><h2>1. Set-up</h2><p>Install.</p><h3>On Windows</h3><p>Unzip.</p></section>
+		<h2><a name="api"></a>API</h2>
+		<dl><dt id="Box">class Box<dd>A box.<dl><dt id="Box.open">open()<dt id="Box.lift">lift()<dd>Opens it.</dl>More.<dt id="Lid">Lid<dd>A lid.</dl>
+		<p>Before <a id="mid"></a>after.<p id="para">Last.<h2>API</h2><p>Again.`, Main)
+	for name, want := range map[string]string{
+		"setup":      "## 1. Set-up\n\nInstall.\n\n### On Windows\n\nUnzip.",
+		"on windows": "### On Windows\n\nUnzip.",
+		"#Box.open":  "open()\n  lift()\n  : Opens it.",
+		"Box":        "class Box\n: A box.\n\n  open()\n  lift()\n  : Opens it.\n\n  More.",
+		"para":       "Last.",
+		"mid":        "Before after.\n\nLast.",
+		"api-1":      "## API\n\nAgain.",
+		"nowhere":    "none",
+	} {
+		testkit.Equal(t, sectionText(d, name), want)
+	}
+	testkit.Equal(t, sectionText(d, "set up"), sectionText(d, "id7"))
+	testkit.Equal(t, []string{d.Headings[1].Anchor, d.Headings[3].Anchor}, []string{"setup", "api"})
+}
+
+func TestSectionsOfMarkdown(t *testing.T) {
+	d := Parse("---\r\ntitle: x\r\n---\r\nGuide\r\n=====\r\n## C# ##\r\n```sh\r\n# a comment\r\n```\r\n#tag\r\n## Usage {#use}\r\ntext\r\n")
+	var anchors []string
+	for _, heading := range d.Headings {
+		anchors = append(anchors, heading.Title+"#"+heading.Anchor)
+	}
+	testkit.Equal(t, anchors, []string{"Guide#guide", "C##c", "Usage#use"})
+	testkit.Equal(t, sectionText(d, "c#"), "## C# ##\r\n```sh\r\n# a comment\r\n```\r\n#tag")
+}
+
+func TestAPageCannotMultiplyItself(t *testing.T) {
+	_, err := Convert(`<base href="/`+strings.Repeat("a", 1<<20)+`/">`+strings.Repeat("<a href=x>x</a>", 70), pageURL, Page)
+	testkit.Fails(t, err, "64 MiB")
+}
+
+// checkRanges holds for any document.
+func checkRanges(t testkit.T, d *Document) {
+	sections := append(append([]Section{}, d.Headings...), d.Terms...)
+	for _, s := range d.anchors {
+		sections = append(sections, s)
+	}
+	for _, s := range sections {
+		if s.Start < 0 || s.Start > s.End || s.End > len(d.Text) || utf8.ValidString(d.Text) && !utf8.ValidString(d.Text[s.Start:s.End]) {
+			t.Fatalf("section %+v does not lie in %q", s, d.Text)
+		}
+	}
+}
+
+func TestNoWordOfAPageIsLost(t *testing.T) {
+	tags := rapid.SampledFrom(strings.Fields("p div h2 h3 ul ol li dl dt dd table tr td th caption pre code b em a blockquote br span nav main"))
+	testkit.Property(t, func(t *rapid.T) {
+		var source strings.Builder
+		words := 0
+		for range rapid.IntRange(1, 30).Draw(t, "pieces") {
+			switch rapid.IntRange(0, 2).Draw(t, "kind") {
+			case 0:
+				source.WriteString("<" + tags.Draw(t, "open") + ` id="x` + strings.Repeat("i", words) + `">`)
+			case 1:
+				source.WriteString("</" + tags.Draw(t, "close") + ">")
+			default:
+				source.WriteString(" wörd ")
+				words++
+			}
+		}
+		d := convert(t, source.String(), Page)
+		testkit.Equal(t, strings.Count(d.Text, "wörd"), words)
+		checkRanges(t, d)
+	})
+}
+
+func FuzzSections(f *testing.F) {
+	f.Add("<h1 id=a>A</h1><dl><dt id=b>b<dd><table><tr id=c><td colspan=3><a id=d></a><td><pre>x</table></dl>", "a")
+	f.Add("# A\ntext\n---\n```\n# b\n```\n", "text")
+	f.Fuzz(func(t *testing.T, source, name string) {
+		documents := []*Document{Parse(source)}
+		for _, scope := range []Scope{Main, Page} {
+			if d, err := Convert(source, pageURL, scope); err == nil {
+				documents = append(documents, d)
+			}
+		}
+		for _, d := range documents {
+			checkRanges(t, d)
+			sectionText(d, name)
+		}
+	})
+}
