@@ -101,9 +101,10 @@ func (d *Document) requestBody(written *node) (*body, error) {
 	if err != nil {
 		return nil, err
 	}
+	hasStyles := b.format == formatForm || !strings.HasPrefix(d.root.text("openapi"), "3.0") // multipart has them from 3.1
 	for _, field := range media.get("encoding").members() {
 		e := encoding{contentType: field.text("contentType")}
-		if field.get("style") != nil || field.get("explode") != nil || field.get("allowReserved") != nil {
+		if hasStyles && cmp.Or(field.get("style"), field.get("explode"), field.get("allowReserved")) != nil {
 			s, err := readStyle(field, inQuery)
 			if err != nil {
 				return nil, fmt.Errorf("form field %q: %w", field.key, err)

@@ -58,25 +58,39 @@ func (b *body) multipart(object gjson.Result) (payload, contentType string, err 
 	var out strings.Builder
 	form := multipart.NewWriter(&out)
 	for key, value := range object.All() {
-		e, s := b.encodings[key.Str], b.fieldSchema(key.Str)
-		values := []gjson.Result{value}
-		switch binary := s.items.compiled().binary; {
-		case !value.IsArray():
-		case e.style != nil && !e.style.explode && !binary:
-			values[0] = gjson.Parse(jsonx.Quote(e.style.joined(value, verbatim)))
-		case !content.TypeOf(e.contentType).IsJSON() || binary:
-			values, s = value.Array(), s.items.compiled()
-		}
-		for _, value := range values {
-			if err := writePart(form, key.Str, value, s.binary, e.contentType); err != nil {
-				return "", "", err
-			}
+		if err := b.writeField(form, key.Str, value); err != nil {
+			return "", "", err
 		}
 	}
 	if err := form.Close(); err != nil {
 		return "", "", err
 	}
 	return out.String(), string(content.TypeOf(b.contentType)) + "; boundary=" + form.Boundary(), nil
+}
+
+// writeField writes one part for a field, or one for each of its items, or those that its style gives.
+func (b *body) writeField(form *multipart.Writer, name string, v gjson.Result) error {
+	e, s := b.encodings[name], b.fieldSchema(name)
+	binary := s.binary || s.items.compiled().binary
+	if e.style != nil && !binary {
+		for _, pair := range e.style.pairs(name, v, weburl.Escape) {
+			key, value, _ := strings.Cut(pair, "=")
+			if err := form.WriteField(unescaped(key), unescaped(value)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	values := []gjson.Result{v}
+	if v.IsArray() && (binary || !content.TypeOf(e.contentType).IsJSON()) {
+		values = v.Array()
+	}
+	for _, value := range values {
+		if err := writePart(form, name, value, binary, e.contentType); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // fieldSchema finds a field's schema in whichever variant of the body has it.

@@ -48,6 +48,7 @@ type argument struct {
 // declaredParameters returns the path's parameters and the operation's, which override them.
 func (d *Document) declaredParameters(item, operation *node) ([]*node, error) {
 	var declared []*node
+	position := map[[2]string]int{}
 	for _, listed := range slices.Concat(item.get("parameters").members(), operation.get("parameters").members()) {
 		n, err := d.files.resolve(listed)
 		if err != nil {
@@ -57,11 +58,10 @@ func (d *Document) declaredParameters(item, operation *node) ([]*node, error) {
 		if in == "" || name == "" && in != inBody {
 			return nil, errors.New(`a parameter lacks "name" or "in"`)
 		}
-		at := slices.IndexFunc(declared, func(other *node) bool { return other.text("name") == name && other.text("in") == in })
-		if at >= 0 {
+		if at, ok := position[[2]string{name, in}]; ok {
 			declared[at] = n
 		} else {
-			declared = append(declared, n)
+			position[[2]string{name, in}], declared = len(declared), append(declared, n)
 		}
 	}
 	return declared, nil

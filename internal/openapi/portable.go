@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,7 +28,7 @@ const (
 // host accepts: no $ref, no boolean schema, and one type for each node.
 func InputSchemas(operations []*Operation) ([]string, error) {
 	schemas := make([]string, len(operations))
-	var r renderer
+	r := renderer{written: map[form]string{}}
 	for budget := toolBudget; ; budget /= 4 {
 		total := 0
 		for i, op := range operations {
@@ -46,9 +47,10 @@ func InputSchemas(operations []*Operation) ([]string, error) {
 type renderer struct {
 	out     []byte
 	budget  int
-	path    []*schema // the objects and arrays being written
-	cut     bool      // a greater depth would show more
-	overrun bool      // the arguments alone were too large
+	path    []*schema       // the objects and arrays being written
+	cut     bool            // a greater depth would show more
+	written map[form]string // each form's own members, which every use of it repeats
+	overrun bool            // the arguments alone were too large
 }
 
 // deepestWithin cuts at the greatest depth that fits the budget. The arguments
@@ -146,8 +148,10 @@ func (r *renderer) describe(about string) {
 }
 
 func (r *renderer) form(f form, depth int, inBody bool) {
-	r.write(`"type":"`, f.kind, `"`)
-	r.keywords(f)
+	if r.written[f] == "" {
+		r.written[f] = f.ownMembers()
+	}
+	r.write(r.written[f])
 	if f.kind != jsonx.Object && f.kind != jsonx.Array {
 		return
 	}
@@ -191,12 +195,12 @@ func (r *renderer) fields(s *schema, depth int, inBody bool) {
 	}
 }
 
-// keywords writes the keywords that are valid for f's kind. Real documents
-// quote their numbers, and give defaults of the wrong type.
-func (r *renderer) keywords(f form) {
+// ownMembers returns the keywords of f's schema that are valid for its kind. Real
+// documents quote their numbers, and give defaults of the wrong type.
+func (f form) ownMembers() string {
+	members := jsonx.Members{`"type":"` + f.kind + `"`}
 	if f.binary && f.kind == jsonx.String {
-		r.write(`,"contentEncoding":"base64"`)
-		return
+		return members[0] + `,"contentEncoding":"base64"`
 	}
 	for _, keyword := range f.keywords {
 		kind := jsonx.Integer
@@ -209,12 +213,11 @@ func (r *renderer) keywords(f form) {
 			kind = jsonx.Number
 		}
 		if value, ok := jsonx.As(gjson.Parse(keyword.raw), kind); ok && len(value.Raw) <= maxFieldAbout {
-			r.key(keyword.key)
-			r.write(value.Raw)
+			members.Add(keyword.key, value.Raw)
 		}
 	}
 	if len(f.enum) > maxEnum {
-		return
+		return strings.Join(members, ",")
 	}
 	var values []string
 	for _, raw := range f.enum {
@@ -222,7 +225,10 @@ func (r *renderer) keywords(f form) {
 			values = append(values, value.Raw)
 		}
 	}
-	r.list("enum", values)
+	if len(values) > 0 {
+		members.Add("enum", "["+strings.Join(values, ",")+"]")
+	}
+	return strings.Join(members, ",")
 }
 
 // described returns s's own description, as [schema.describedAs] completes it.
@@ -244,7 +250,7 @@ func (s *schema) describedAs(description string) string {
 	}
 	for _, keyword := range s.keywords {
 		if label := repeatedKeywords[keyword.key]; label != "" && keyword.raw != "null" && len(keyword.raw) <= maxValue {
-			description += " " + label + ": " + jsonx.Compact(keyword.raw) + "."
+			description += " " + label + ": " + cmp.Or(keyword.scalar(), jsonx.Compact(keyword.raw)) + "."
 		}
 	}
 	return strings.TrimSpace(description)

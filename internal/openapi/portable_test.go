@@ -22,7 +22,7 @@ func TestPortableSchemas(t *testing.T) {
 	for written, want := range map[string]string{
 		`{type: [string, "null"], pattern: "(?<x>)"}`:                  `{"anyOf":[{"type":"string"},{"type":"null"}]}`,
 		`{type: string, enum: [1.0, NO, NO], default: 1.0}`:            `{"type":"string","default":"1.0","enum":["1.0","NO"],"description":"Default: 1.0."}`,
-		`{type: integer, minimum: "1", default: many}`:                 `{"type":"integer","minimum":1,"description":"Minimum: \"1\". Default: \"many\"."}`,
+		`{type: integer, minimum: "1", default: many}`:                 `{"type":"integer","minimum":1,"description":"Minimum: 1. Default: many."}`,
 		`{type: integer, oneOf: [{const: 1}, {const: 2}]}`:             `{"type":"integer","enum":[1,2]}`,
 		`{oneOf: [{type: "null"}, {type: boolean}], description: Yes}`: `{"anyOf":[{"type":"boolean"},{"type":"null"}],"description":"Yes"}`,
 		`{type: object, additionalProperties: true}`:                   `{"type":"object"}`,

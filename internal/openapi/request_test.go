@@ -167,6 +167,11 @@ func TestMultipart(t *testing.T) {
 			[]string{file + "image/png\r\n\r\n\x00\xff", file + "image/png\r\n\r\nA", "Content-Disposition: form-data; name=\"meta\"\r\nContent-Type: application/json\r\n\r\n{\"a\":1}"},
 		},
 		{
+			withBody(t, typeMultipart, "{schema: {properties: {o: {type: object}}}, encoding: {o: {style: deepObject}}}"),
+			`{"o":{"a=b":"c %20"}}`,
+			[]string{"Content-Disposition: form-data; name=\"o[a=b]\"\r\n\r\nc %20"},
+		},
+		{
 			only(t, v2, "/", "{put: {parameters: [{name: f, in: formData, type: file}, {name: l, in: formData, type: array}]}}"),
 			`{"f":"QQ==","l":[1,2]}`,
 			[]string{file + "application/octet-stream\r\n\r\nA", "Content-Disposition: form-data; name=\"l\"\r\n\r\n1,2"},
