@@ -76,11 +76,11 @@ func codexEntry(command string, launch config.Launch) string {
 }
 
 func claudeCodeEntry(command string, launch config.Launch) string {
-	entry := "claude mcp add fetchmcp --"
-	for _, word := range append([]string{command}, launch.Args...) {
-		entry += " " + shellQuote(word)
+	words := []string{"claude mcp add fetchmcp --", shellQuote(command)}
+	for _, arg := range launch.Args {
+		words = append(words, shellQuote(arg))
 	}
-	return entry
+	return strings.Join(words, " ")
 }
 
 func shellQuote(word string) string {

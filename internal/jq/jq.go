@@ -59,7 +59,7 @@ func Run(ctx context.Context, filter, input string) (string, error) {
 	defer cancel()
 
 	var stdout, stderr bytes.Buffer
-	worker := exec.CommandContext(bounded, self)
+	worker := exec.CommandContext(bounded, self) //nolint:gosec // this program, with no arguments
 	worker.Env = []string{workerVariable + "=1"}
 	worker.Stdin = io.MultiReader(strings.NewReader(fmt.Sprintf("%d %q\n", len(input), filter)), strings.NewReader(input))
 	worker.Stdout, worker.Stderr = &stdout, &stderr

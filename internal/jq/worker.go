@@ -53,7 +53,7 @@ func work(in *bufio.Reader, out io.Writer) error {
 		case <-orphaned:
 			return errors.New("it was stopped at its time limit")
 		case <-tick:
-			if metrics.Read(mapped); mapped[0].Value.Uint64() > uint64(limit) {
+			if metrics.Read(mapped); float64(mapped[0].Value.Uint64()) > float64(limit) {
 				return fmt.Errorf("it was stopped at its memory limit of %s", content.Size(limit))
 			}
 		}

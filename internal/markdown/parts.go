@@ -1,6 +1,9 @@
 package markdown
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // parts collects a page's headings, terms and anchors while it is written.
 // Each starts where the text before it ends, so an anchor that stands just
@@ -49,8 +52,8 @@ func (p *parts) document(text string) *Document {
 	d := &Document{Text: text, Headings: p.headings, Terms: p.terms, anchors: make(map[string]Section, len(p.targets))}
 	d.closeHeadings()
 	// The innermost id names a heading best, so they are taken from the last.
-	for i := len(p.targets) - 1; i >= 0; i-- {
-		if t := p.targets[i]; t.start < len(text) {
+	for _, t := range slices.Backward(p.targets) {
+		if t.start < len(text) {
 			d.anchors[t.id] = d.resolve(t)
 		}
 	}

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
@@ -77,13 +78,12 @@ func (w *writer) startLine() {
 	if len(w.out) > 0 {
 		w.out = append(w.out, '\n')
 		for range w.breaks - 1 {
-			var blank string
 			for _, in := range indents {
 				if in.used {
-					blank += in.rest
+					w.out = append(w.out, in.rest...)
 				}
 			}
-			w.out = append(append(w.out, strings.TrimRight(blank, " ")...), '\n')
+			w.out = append(bytes.TrimRight(w.out, " "), '\n')
 		}
 	}
 	for i, in := range indents {

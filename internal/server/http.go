@@ -50,8 +50,10 @@ func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
 func (s *Server) serve(ctx context.Context, listener *drainingListener, config HTTPConfig) error {
 	streams, endStreams := context.WithCancel(context.Background())
 	defer endStreams()
+	sessions := newSessions(maxSessions, idleSession)
+	defer sessions.closeAll()
 	server := &http.Server{
-		Handler:           s.handler(streams, s.newGate(config, listener.Addr()), config),
+		Handler:           s.handler(streams, s.newGate(config, listener.Addr()), s.routes(config, sessions), config.Path),
 		ReadHeaderTimeout: s.timing.header,
 		IdleTimeout:       idleConnection,
 		MaxHeaderBytes:    64 << 10,
@@ -92,24 +94,25 @@ func (s *Server) serve(ctx context.Context, listener *drainingListener, config H
 	return nil
 }
 
-// handler routes requests. Those that only listen end when streams does.
-func (s *Server) handler(streams context.Context, g gate, config HTTPConfig) http.Handler {
-	routes := map[string]http.Handler{}
-	route := func(path string, h http.Handler) { routes[strings.TrimSuffix(path, "/")] = h }
-	if config.SSE {
-		sse := s.newSSE()
-		route(messagesPath, sse)
-		route(config.Path, sse)
-	} else {
-		route(config.Path, s.newStreamable(config.Stateless))
+// routes returns the MCP endpoints, by path without a trailing slash.
+func (s *Server) routes(config HTTPConfig, sessions *sessions) map[string]http.Handler {
+	path := strings.TrimSuffix(config.Path, "/")
+	if !config.SSE {
+		return map[string]http.Handler{path: s.newStreamable(sessions, config.Stateless)}
 	}
+	sse := s.newSSE()
+	return map[string]http.Handler{path: sse, strings.TrimSuffix(messagesPath, "/"): sse}
+}
+
+// handler passes requests through the gate to their route. Those that only listen end when streams does.
+func (s *Server) handler(streams context.Context, g gate, routes map[string]http.Handler, path string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch endpoint := routes[strings.TrimSuffix(r.URL.Path, "/")]; {
 		case !g.admitsOrigin(w, r):
 		case r.URL.Path == HealthPath:
 			_, _ = io.WriteString(w, "ok\n")
 		case endpoint == nil:
-			http.Error(w, "Not found: the MCP endpoint is "+config.Path, http.StatusNotFound)
+			http.Error(w, "Not found: the MCP endpoint is "+path, http.StatusNotFound)
 		case !g.authenticates(w, r) || !bufferBody(w, r, s.timing.body):
 		default:
 			if r.Method == http.MethodGet {

@@ -16,21 +16,21 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
-// A badMessage is input that gets an error reply, and harms nothing after it.
-type badMessage struct {
+// A messageError is input that gets an error reply, and harms nothing after it.
+type messageError struct {
 	id     string // as JSON, or empty if it is not known
 	code   int
 	reason string
 }
 
-func (b *badMessage) Error() string { return b.reason }
+func (b *messageError) Error() string { return b.reason }
 
-func (b *badMessage) reply() string {
+func (b *messageError) reply() string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, cmp.Or(b.id, "null"), b.code, jsonx.Quote(b.reason))
 }
 
-func invalidRequest(message, reason string) *badMessage {
-	bad := &badMessage{code: jsonrpc.CodeInvalidRequest, reason: reason}
+func invalidRequest(message, reason string) *messageError {
+	bad := &messageError{code: jsonrpc.CodeInvalidRequest, reason: reason}
 	if id := gjson.Get(message, "id"); (id.Type == gjson.Number || id.Type == gjson.String) && jsonx.Valid(id.Raw) {
 		bad.id = id.Raw
 	}
@@ -72,14 +72,14 @@ func readLine(in *bufio.Reader) (string, error) {
 	}
 }
 
-// decodeMessage reads a request or a response. Its errors are [*badMessage].
+// decodeMessage reads a request or a response. Its errors are [*messageError].
 // The SDK's decoder ignores what follows the first value, and costs 64 KiB a message.
 func decodeMessage(text string) (jsonrpc.Message, error) {
 	switch {
 	case jsonx.TooDeep(text, jsonx.MaxDepth):
 		return nil, invalidRequest(text, fmt.Sprintf("the message is nested deeper than %d levels", jsonx.MaxDepth))
 	case !jsonx.Valid(text):
-		return nil, &badMessage{code: jsonrpc.CodeParseError, reason: "the message is not valid JSON in UTF-8"}
+		return nil, &messageError{code: jsonrpc.CodeParseError, reason: "the message is not valid JSON in UTF-8"}
 	case text[0] == '[':
 		return nil, invalidRequest("", "batches are not supported: send one message at a time")
 	}

@@ -35,14 +35,13 @@ type timing struct {
 	arrival, drain, flush time.Duration
 	// header, body and write are how long an HTTP client may take over each.
 	header, body, write time.Duration
-	idleSession         time.Duration
 	// quiet is how long after the last call its memory goes back to the system.
 	quiet time.Duration
 }
 
 var defaultTiming = timing{
 	progress: 2 * time.Second, arrival: 250 * time.Millisecond, drain: 8 * time.Second, flush: time.Second,
-	header: 10 * time.Second, body: time.Minute, write: time.Minute, idleSession: 30 * time.Minute,
+	header: 10 * time.Second, body: time.Minute, write: time.Minute,
 	quiet: 5 * time.Second,
 }
 
@@ -218,7 +217,7 @@ func listing(served []tools.Tool) []*mcp.Tool {
 		listed[i] = &mcp.Tool{
 			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: json.RawMessage(tool.Schema),
 			Annotations: &mcp.ToolAnnotations{
-				ReadOnlyHint: tool.Hints.ReadOnly, IdempotentHint: tool.Hints.Idempotent,
+				Title: tool.Title, ReadOnlyHint: tool.Hints.ReadOnly, IdempotentHint: tool.Hints.Idempotent,
 				DestructiveHint: new(tool.Hints.Destructive), OpenWorldHint: new(!tool.Hints.Local),
 			},
 		}

@@ -8,7 +8,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const maxSessions = 1000
+const (
+	maxSessions = 1000
+	idleSession = 30 * time.Minute
+)
 
 func refuseSession(w http.ResponseWriter) {
 	w.Header().Set("Retry-After", "5")
@@ -110,11 +113,19 @@ func (s *sessions) leave(left *seat) {
 	}
 }
 
+func (s *sessions) closeAll() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for taken := range s.seats {
+		s.evict(taken)
+	}
+}
+
 func (s *sessions) evict(evicted *seat) {
 	evicted.expiry.Stop()
 	delete(s.seats, evicted)
 	if session := evicted.session; session != nil {
 		delete(s.byID, session.ID())
-		go session.Close() //nolint:errcheck // it waits for running calls, and fails only if the client is gone
+		go session.Close() // it waits for running calls, and fails only if the client is gone
 	}
 }

@@ -82,7 +82,7 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 		if err == nil {
 			err = c.track(message)
 		}
-		if bad, ok := errors.AsType[*badMessage](err); ok {
+		if bad, ok := errors.AsType[*messageError](err); ok {
 			if err := c.send(func(w *lineWriter) { w.write(bad.reply()) }); err != nil {
 				return nil, err
 			}
@@ -105,7 +105,7 @@ func (c *stdioConn) track(message jsonrpc.Message) error {
 	defer c.mu.Unlock()
 	switch {
 	case req.IsCall() && c.pending[req.ID] != nil:
-		return &badMessage{code: jsonrpc.CodeInvalidRequest, reason: "the id is that of a request which is still running"}
+		return &messageError{code: jsonrpc.CodeInvalidRequest, reason: "the id is that of a request which is still running"}
 	case req.IsCall():
 		c.pending[req.ID] = &exchange{}
 		req.Extra = &c.pending[req.ID].extra

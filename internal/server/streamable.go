@@ -21,14 +21,14 @@ type streamable struct {
 	sessions            *sessions
 }
 
-func (s *Server) newStreamable(stateless bool) *streamable {
+func (s *Server) newStreamable(sessions *sessions, stateless bool) *streamable {
 	newHandler := func(server *mcp.Server, stateless bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 			Stateless: stateless, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxMessage,
 			DisableLocalhostProtection: true, // the gate does this, and knows of --allow-remote
 		})
 	}
-	h := &streamable{stateless: newHandler(s.newMCP(inline), true), sessions: newSessions(maxSessions, s.timing.idleSession)}
+	h := &streamable{stateless: newHandler(s.newMCP(inline), true), sessions: sessions}
 	if !stateless {
 		server := s.newMCP(inline)
 		server.AddReceivingMiddleware(h.seatSessions)

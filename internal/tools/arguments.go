@@ -106,8 +106,10 @@ type sibling struct {
 
 var siblings = map[string]sibling{
 	"url":                {owner: "fetch"},
-	"json":               {"fetch", []string{"body"}},
-	"form":               {"fetch", []string{"body"}},
+	"headers":            {owner: "fetch"},
+	"body":               {"fetch", []string{"arguments"}},
+	"json":               {"fetch", []string{"body", "arguments"}},
+	"form":               {"fetch", []string{"body", "arguments"}},
 	"query":              {"fetch", []string{"arguments", "url"}},
 	"follow_redirect":    {"fetch_url_raw", []string{"follow_redirects"}},
 	"follow_redirects":   {"http_request", []string{"follow_redirect"}},

@@ -6,7 +6,6 @@ package tools
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
@@ -85,17 +84,6 @@ type Result struct {
 type Block struct {
 	Text  string
 	Image *picture.Picture
-}
-
-// Text returns the result's text blocks, a line apart.
-func (r Result) Text() string {
-	var texts []string
-	for _, block := range r.Content {
-		if block.Image == nil {
-			texts = append(texts, block.Text)
-		}
-	}
-	return strings.Join(texts, "\n")
 }
 
 func textResult(text string) Result { return Result{Content: []Block{{Text: text}}} }

@@ -17,7 +17,6 @@ import (
 
 const (
 	defaultWindow = 16384
-	maxWindow     = 4 << 20
 	// maxCostlyViews bounds the jq processes, large pages and images at work at once.
 	maxCostlyViews = 4
 )
@@ -30,7 +29,7 @@ func viewParams(q *view.Query) []param {
 		stringParam(&q.Section, "section", "One section, by heading text or anchor id."),
 		stringParam(&q.Find, "find", "Case-insensitive regex; gives matches with context and offsets."),
 		stringParam(&q.JQ, "jq", "jq filter over the whole JSON, or over each NDJSON line."),
-		intParam(&q.MaxBytes, "max_bytes", defaultWindow, 1, maxWindow, "Bytes to show."),
+		intParam(&q.MaxBytes, "max_bytes", defaultWindow, 1, noMaximum, "Bytes to show, up to 4 MiB."),
 		intParam(&q.Offset, "offset", 0, 0, noMaximum, "Byte of the view to start at."),
 	}
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/picture"
 )
 
+// maxWindow keeps a result, once escaped, under the 10 MiB at which some clients hang up.
+const maxWindow = 4 << 20
+
 // A Window is what one call shows of a body.
 type Window struct {
 	Text  string
@@ -46,6 +49,7 @@ type rendering struct {
 // Show returns q's window on the body. JSON that does not fit, and that q does
 // not filter, is shown as its shape if mayShape is set.
 func (b *Body) Show(ctx context.Context, q Query, mayShape bool) (Window, error) {
+	q.MaxBytes = min(q.MaxBytes, maxWindow)
 	if b.data != nil {
 		return b.showBinary(q), nil
 	}
