@@ -1,6 +1,6 @@
 # build, test and demo need only Go. The other targets name what else they need.
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+VERSION ?= $(shell git describe --tags --dirty 2>/dev/null || echo v0.0.0-$$(git describe --always --dirty 2>/dev/null || echo devel))
 BINARY  := bin/fetchmcp
 CACHE   := .cache
 SYSTEMS := linux darwin windows

@@ -1,0 +1,13 @@
+services:
+  fetchmcp:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    env_file: .env
+    ports:
+      # Set MCP_AUTH_TOKEN before you publish this on another address.
+      - "127.0.0.1:8000:8000"
+    read_only: true
+    cap_drop: [ALL]
+    stop_grace_period: 15s
+    restart: unless-stopped
