@@ -31,7 +31,7 @@ cross:
 
 fuzz:
 	grep -rE --include='*_test.go' '^func Fuzz' cmd internal | sed -E 's|/[^/]*:func ([A-Za-z0-9]+).*| \1|' | \
-	while read -r package target; do go test ./$$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; done
+	while read -r package target; do go test ./$$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; done
 
 # Needs Node 20 or later.
 interop: build $(CACHE)/interop/node_modules

@@ -127,9 +127,8 @@ func (c *call) exchange(s *step) (*http.Response, *conn, error) {
 	// Only a request that may be repeated takes the risk of an idle connection.
 	if policy.Reads(s.method) && !c.req.Fresh {
 		if conn := c.client.pool.take(key); conn != nil {
-			mayBeStale := conn.mayBeStale()
-			response, err := c.roundTrip(conn, s)
-			if err == nil || !mayBeStale || c.ctx.Err() != nil {
+			idle := time.Since(conn.idleSince)
+			if response, err := c.roundTrip(conn, s); err == nil || !c.metAClosingConn(idle) {
 				return response, conn, err
 			}
 		}
@@ -140,6 +139,14 @@ func (c *call) exchange(s *step) (*http.Response, *conn, error) {
 	}
 	response, err := c.roundTrip(conn, s)
 	return response, conn, err
+}
+
+// metAClosingConn reports whether a failure on a reused connection may be no
+// answer to this request. Servers close after a pause, and some close straight
+// after a response without saying so, which a redirect is quick enough to meet.
+func (c *call) metAClosingConn(idle time.Duration) bool {
+	unsent := errclass.Phase(c.phase.Load()) == errclass.Writing
+	return c.ctx.Err() == nil && (unsent || idle >= staleAfter || len(c.hops) > 1)
 }
 
 // roundTrip sends s on conn exactly once, and closes conn if that fails.

@@ -39,10 +39,6 @@ type conn struct {
 // close drops the error: nothing can be done about a connection that fails to close.
 func (c *conn) close() { _ = c.Close() }
 
-// mayBeStale reports whether c has been idle for so long that the server may be
-// closing it. Only then is a failure on it no answer from the server.
-func (c *conn) mayBeStale() bool { return time.Since(c.idleSince) >= staleAfter }
-
 // A pool keeps idle connections, oldest first. The zero value is an empty pool.
 type pool struct {
 	mu   sync.Mutex

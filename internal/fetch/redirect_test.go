@@ -105,3 +105,15 @@ func TestErrorsAreRedacted(t *testing.T) {
 	_, _, err := send(t, newClient(t, withCredentials(req)), req)
 	testkit.Fails(t, err, "[redacted]")
 }
+
+func TestARedirectSurvivesAServerThatClosesUnannounced(t *testing.T) {
+	origin := testkit.NewOrigin(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			testkit.Raw("HTTP/1.1 302 Found\r\nLocation: /next\r\nContent-Length: 0\r\n\r\n")(w, r)
+		}
+	})
+	for range 50 {
+		head, _ := mustSend(t, newClient(t), newRequest(t, "GET", origin.URL))
+		testkit.Equal(t, head.Status, 200)
+	}
+}

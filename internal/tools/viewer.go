@@ -108,7 +108,7 @@ func (v *viewer) show(ctx context.Context, held *heldResponse, lines []string, r
 	text := strings.Join(lines, "\n")
 	if err != nil {
 		return failedResult(errclass.InvalidParameter,
-			fmt.Sprintf("%s\n\nThe response is held: try again with read_response, which sends nothing. %s: %v", text, errclass.InvalidParameter, err))
+			fmt.Sprintf("%s\n\n%s: %v\nThe response is held: try again with read_response, which sends nothing.", text, errclass.InvalidParameter, err))
 	}
 	if window.Text != "" {
 		text += "\n\n" + window.Text
