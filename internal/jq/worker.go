@@ -43,7 +43,13 @@ func work(in *bufio.Reader, out io.Writer) error {
 	debug.SetMemoryLimit(limit / 4 * 3)
 
 	done := make(chan error, 1)
-	go func() { done <- evaluate(filter, in, out) }()
+	go func() {
+		output, err := evaluate(filter, in)
+		if err == nil {
+			_, err = out.Write(output)
+		}
+		done <- err
+	}()
 	orphaned := time.After(2 * timeLimit(size)) // a server that was killed stops nothing
 	mapped := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	for tick := time.Tick(5 * time.Millisecond); ; {
@@ -60,39 +66,40 @@ func work(in *bufio.Reader, out io.Writer) error {
 	}
 }
 
-func evaluate(filter string, in io.Reader, out io.Writer) error {
+// evaluate gathers all results before any is written, so a filter that fails costs the server nothing.
+func evaluate(filter string, in io.Reader) (output []byte, err error) {
 	inputs := inputs{json.NewDecoder(in)}
 	inputs.UseNumber()
 	code, err := compile(filter, inputs)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	buffered, written := bufio.NewWriter(out), 0
 	for input, ok := inputs.Next(); ok; input, ok = inputs.Next() {
 		if err, failed := input.(error); failed {
-			return err
+			return nil, err
 		}
 		results := code.Run(input)
 		for result, ok := results.Next(); ok; result, ok = results.Next() {
 			if halt, halted := result.(*gojq.HaltError); halted && halt.Value() == nil {
-				return buffered.Flush()
+				return output, nil
 			}
-			if err, failed := result.(error); failed {
-				return err
-			}
-			line, err := gojq.Marshal(result)
-			if err != nil {
-				return err
-			}
-			if written += len(line) + 1; written > maxOutput {
-				return fmt.Errorf("it was stopped at its output limit of %s", content.Size(maxOutput))
-			}
-			if _, err := buffered.Write(append(line, '\n')); err != nil {
-				return err
+			if output, err = appendResult(output, result); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return buffered.Flush()
+	return output, nil
+}
+
+func appendResult(output []byte, result any) ([]byte, error) {
+	if err, failed := result.(error); failed {
+		return nil, err
+	}
+	line, err := gojq.Marshal(result)
+	if len(output)+len(line) >= maxOutput {
+		return nil, fmt.Errorf("it was stopped at its output limit of %s", content.Size(maxOutput))
+	}
+	return append(append(output, line...), '\n'), err
 }
 
 // inputs yields a stream of JSON values, as a [gojq.Iter].

@@ -41,7 +41,7 @@ type converter struct {
 // Convert returns the Markdown for a page that came from pageURL. Text is not
 // escaped, so that a search finds snake_case and a[i] as they are written.
 func Convert(source, pageURL string, scope Scope) (*Document, error) {
-	page, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
+	page, err := parseTree(source, maxTreeMemory)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type Document struct {
 	Terms []Section
 	// Shell reports that the page has no content until its scripts run.
 	Shell bool
+	// Unmapped reports that the text goes on past the last of [MaxHeadings].
+	Unmapped bool
 
 	anchors map[string]Section
 }

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -121,6 +122,16 @@ func TestSectionsOfMarkdown(t *testing.T) {
 func TestAPageCannotMultiplyItself(t *testing.T) {
 	_, err := Convert(`<base href="/`+strings.Repeat("a", 1<<20)+`/">`+strings.Repeat("<a href=x>x</a>", 70), pageURL, Page)
 	testkit.Fails(t, err, "64 MiB")
+
+	var unclosed strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&unclosed, "<b id=%d>", i)
+	}
+	_, err = parseTree("<p>"+unclosed.String()+strings.Repeat("<p>x", 20_000), 8<<20)
+	testkit.Fails(t, err, "more than 8 MiB of memory")
+
+	d := Parse(strings.Repeat("# a\n", MaxHeadings+1))
+	testkit.Equal(t, []bool{d.Unmapped, len(d.Headings) == MaxHeadings}, []bool{true, true})
 }
 
 // checkRanges holds for any document.

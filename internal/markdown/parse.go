@@ -6,6 +6,9 @@ import (
 	"unicode"
 )
 
+// MaxHeadings is the most headings that [Parse] maps.
+const MaxHeadings = 100_000
+
 // Parse maps the headings of a text that is already Markdown. Their anchors are
 // those that GitHub gives them.
 func Parse(text string) *Document {
@@ -14,6 +17,9 @@ func Parse(text string) *Document {
 	var paragraph Section // its first line, if an underline could make it a heading
 	offset := frontMatterEnd(text)
 	for line := range strings.Lines(text[offset:]) {
+		if d.Unmapped = len(d.Headings) == MaxHeadings; d.Unmapped {
+			break
+		}
 		start, trimmed := offset, strings.TrimSpace(line)
 		offset += len(line)
 		candidate := paragraph
