@@ -81,11 +81,11 @@ func (s *Server) serve(ctx context.Context, listener *drainingListener, config H
 	}
 	time.Sleep(s.timing.arrival)
 
-	// Shutdown also waits for the streams that only listen. They are ended, but
-	// not before the calls that answer through them.
+	// Shutdown also waits for the streams that only listen. They are ended a moment
+	// after the last reply: a client drops what it has not handled when its stream ends.
 	go func() {
 		s.awaitCalls(s.timing.drain + s.timing.flush)
-		endStreams()
+		time.AfterFunc(s.timing.linger, endStreams)
 	}()
 	if errors.Is(server.Shutdown(deadline), context.DeadlineExceeded) {
 		s.log.Warn("Closing the connections of clients that did not finish")

@@ -195,6 +195,7 @@ func TestStoppingDrainsCallsForABoundedTime(t *testing.T) {
 			}
 			stop()
 			testkit.Equal(t, <-outcome, want)
+			testkit.Lacks(t, f.log.String(), "did not finish")
 		}
 	}
 }

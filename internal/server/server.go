@@ -31,8 +31,9 @@ type timing struct {
 	// progress is the time between notifications of a long call.
 	progress time.Duration
 	// After the order to stop, requests may still come in for arrival, calls
-	// may go on for drain, and their replies may then take flush.
-	arrival, drain, flush time.Duration
+	// may go on for drain, and their replies may then take flush. Streams stay
+	// open for linger after the last reply.
+	arrival, drain, flush, linger time.Duration
 	// header, body and write are how long an HTTP client may take over each.
 	header, body, write time.Duration
 	// quiet is how long after the last call its memory goes back to the system.
@@ -40,7 +41,8 @@ type timing struct {
 }
 
 var defaultTiming = timing{
-	progress: 2 * time.Second, arrival: 250 * time.Millisecond, drain: 8 * time.Second, flush: time.Second,
+	progress: 2 * time.Second,
+	arrival:  250 * time.Millisecond, drain: 8 * time.Second, flush: time.Second, linger: 500 * time.Millisecond,
 	header: 10 * time.Second, body: time.Minute, write: time.Minute,
 	quiet: 5 * time.Second,
 }
