@@ -5,6 +5,11 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { finish, listen } from "./listen.mjs";
 
+if (parseInt(process.versions.node, 10) < 22) {
+  console.error(`The conformance suite needs Node 22 or later, and this is ${process.version}. Put a newer node first on PATH.`);
+  process.exit(1);
+}
+
 const [binary, conformance] = process.argv.slice(2);
 const scenarios = {
   "2025-11-25": ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"],
