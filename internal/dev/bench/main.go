@@ -64,7 +64,7 @@ func (b *bench) compare(work, unit string, ours, peer, target float64) {
 		verdict = "MISSED"
 		b.missed++
 	}
-	b.printf("%s\t%.3g %s\t%.3g %[3]s\t%.3[5]f\t%.2f\t%s\n", work, ours, unit, peer, ours/peer, target, verdict)
+	b.printf("%s\t%.2f %s\t%.2f %s\t%.3f\t%.2f\t%s\n", work, ours, unit, peer, unit, ours/peer, target, verdict)
 }
 
 func milliseconds(since time.Time) float64 {
