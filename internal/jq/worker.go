@@ -96,10 +96,13 @@ func appendResult(output []byte, result any) ([]byte, error) {
 		return nil, err
 	}
 	line, err := gojq.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
 	if len(output)+len(line) >= maxOutput {
 		return nil, fmt.Errorf("it was stopped at its output limit of %s", content.Size(maxOutput))
 	}
-	return append(append(output, line...), '\n'), err
+	return append(append(output, line...), '\n'), nil
 }
 
 // inputs yields a stream of JSON values, as a [gojq.Iter].

@@ -161,11 +161,11 @@ func (b *Body) prose(s Selection) (*rendering, error) {
 	switch {
 	case doc.Unmapped:
 		r.notes = append(r.notes, fmt.Sprintf("Only the first %d headings are known as sections.", markdown.MaxHeadings))
-	case doc.Text == "" && !doc.Shell:
-		r.notes = append(r.notes, `The page has no text; view "raw" shows its source.`)
 	case doc.Shell:
 		r.notes = append(r.notes, "This page is an empty JavaScript shell: its content is made by scripts, which are not run here. "+
 			`Look for the API that it calls with view "raw".`)
+	case doc.Text == "":
+		r.notes = append(r.notes, `The page has no text; view "raw" shows its source.`)
 	}
 	if s.Section != "" {
 		if err := b.narrow(r, s.Section); err != nil {
