@@ -11,8 +11,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/fetchmcp/fetchmcp/internal/asynclog"
 	"github.com/fetchmcp/fetchmcp/internal/config"
-	"github.com/fetchmcp/fetchmcp/internal/spool"
 	"github.com/fetchmcp/fetchmcp/internal/tools"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
@@ -71,7 +71,7 @@ var errReported = errors.New("the failure was reported")
 
 // run returns the exit status: 1 for a failure, and 2 for a usage error.
 func run(ctx context.Context, args []string, p process) int {
-	log := spool.New(p.stderr)
+	log := asynclog.New(p.stderr)
 	defer log.Flush()
 	p.stderr = log
 	err := p.dispatch(ctx, args)

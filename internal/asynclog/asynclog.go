@@ -1,5 +1,5 @@
-// Package spool keeps a log that nobody reads from stopping the program that writes it.
-package spool
+// Package asynclog keeps a log that nobody reads from stopping the program that writes it.
+package asynclog
 
 import (
 	"bytes"
