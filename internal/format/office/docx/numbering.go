@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 

@@ -3,7 +3,7 @@ package docx
 import (
 	"cmp"
 
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 

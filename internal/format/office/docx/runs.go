@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/equation"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 

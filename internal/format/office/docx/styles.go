@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 

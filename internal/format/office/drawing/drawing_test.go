@@ -7,7 +7,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/officetest"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/equation"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	webpage "github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 // page parses a part as XHTML.

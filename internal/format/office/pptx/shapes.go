@@ -3,8 +3,8 @@ package pptx
 import (
 	"cmp"
 
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
 )
 
 // Document gives a section for each sheet, with its table and then its comments and drawings.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/numfmt"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
