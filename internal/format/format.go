@@ -3,6 +3,7 @@
 package format
 
 import (
+	"bytes"
 	"net/url"
 	"path"
 	"strings"
@@ -20,6 +21,17 @@ type Source struct {
 	// URL is the base of links, and its path names the file.
 	URL string
 }
+
+// Size returns the number of bytes in the source.
+func (s Source) Size() int64 { return int64(len(s.Data)) }
+
+// ReadAt implements [io.ReaderAt]. A format that can be read in part reads through it.
+func (s Source) ReadAt(p []byte, offset int64) (int, error) {
+	return bytes.NewReader(s.Data).ReadAt(p, offset)
+}
+
+// Head returns the source's first n bytes, or all of a shorter one.
+func (s Source) Head(n int) []byte { return s.Data[:min(n, len(s.Data))] }
 
 // Ext returns the extension of the source's name, in lower case and with its dot.
 func (s Source) Ext() string {
