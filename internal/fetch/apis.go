@@ -18,6 +18,8 @@ type API struct {
 	policy.API
 	// Account is nil if the API has no credential.
 	Account *auth.Account
+	// Secrets are values, by name, that a form may post under the base URL.
+	Secrets map[string]string
 	// HasDocument promises a call of [Client.Describe]. Without a BaseURL it must be set.
 	HasDocument bool
 }

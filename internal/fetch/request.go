@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"context"
 	"io"
 	"maps"
 	"net/http"
@@ -50,6 +51,17 @@ type Request struct {
 	// if the server calls that its Content-Encoding. If a secret is in the file,
 	// reading fails, and the caller must discard what it has read.
 	KeepGzip bool
+	// OnlyReads refuses every hop that is not a read.
+	OnlyReads bool
+	// KeepsBodyOnOrigin stops at a redirect that would take the body to another
+	// origin. That redirect is then the response, with a note.
+	KeepsBodyOnOrigin bool
+	// HoldsSecret says that the request carries a value from [Client.Secret], so
+	// the cookies that it earns are credentials.
+	HoldsSecret bool
+	// Approve is called with the caller's context for each hop that an ask rule
+	// matches. Nil means that nobody can be asked.
+	Approve func(ctx context.Context, q Question) (agreed bool, err error)
 	// Tool names the caller in the audit log.
 	Tool string
 }

@@ -19,6 +19,14 @@ type API struct {
 	BaseURL *url.URL
 	// Allow, unless nil, refuses all that it does not match. Deny wins over it.
 	Allow, Deny []Route
+	// Ask matches what is sent only if a person agrees, whatever Allow says. Deny wins over it.
+	Ask []Route
+	// Reads matches requests that only read, although their method does not say so.
+	Reads []Route
+	// DenyParams names the parameters and headers that no request may have.
+	DenyParams []string
+	// GraphQL says that BaseURL is a GraphQL endpoint.
+	GraphQL bool
 }
 
 // APIs divide requests among them: the longest base URL wins.
