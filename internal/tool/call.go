@@ -1,6 +1,9 @@
 package tool
 
-import "net/http"
+import (
+	"context"
+	"net/http"
+)
 
 // OnlyClient is the [Call.Client] of a process that serves one client.
 const OnlyClient = "only"
@@ -19,6 +22,9 @@ type Call struct {
 	Client string
 	// OnProgress is nil unless the client asked for progress.
 	OnProgress func(message string)
+	// Ask puts a question to the person, and is nil where nobody can be asked.
+	// It is called by one goroutine at a time.
+	Ask func(ctx context.Context, question string) (agreed bool, err error)
 	// Record is filled in by the tool.
 	Record Record
 }
