@@ -136,7 +136,7 @@ func documentConfig(api config.API, timeout time.Duration) catalog.Config {
 		Name: api.Name, SpecURL: api.SpecURL, SpecPath: api.SpecPath, BaseURL: api.BaseURL, Timeout: timeout,
 		HasToken: api.Auth.Token.IsSet() || api.Auth.Command != nil,
 	}
-	if api.Auth.Basic != nil || api.Auth.OAuth != nil {
+	if api.Auth.Basic != nil || api.Auth.OAuth != nil || api.Auth.AWS != nil {
 		d.Filled = append(d.Filled, policy.Bearer)
 	}
 	for _, header := range api.Auth.Headers {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"io"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -20,6 +22,7 @@ type Account struct {
 
 	name   string
 	fields []policy.Field
+	sign   func(req *http.Request, body func() io.Reader) error
 	// A token is fixed, or comes from a renewer.
 	fixed   string
 	renewer *renewer
@@ -32,7 +35,11 @@ type Account struct {
 // A Grant is the credential for one request.
 type Grant struct {
 	Fields []policy.Field
-	token  token
+	// Sign is nil unless the account signs. It must be the last change to a request:
+	// it sets headers, and replaces the URL with a copy that may be escaped anew.
+	// Body opens the request's content, which Sign reads once. It is nil if there is none.
+	Sign  func(req *http.Request, body func() io.Reader) error
+	token token
 }
 
 // IsRenewable reports whether [Account.Renew] can replace g.
@@ -43,7 +50,7 @@ func (a *Account) TakesPlace() bool { return a.fixed != "" || a.renewer != nil &
 
 // Grant returns what a request carries now. A token goes in place, unless that is zero.
 func (a *Account) Grant(ctx context.Context, link Link, place policy.Place) (Grant, error) {
-	grant := Grant{Fields: a.fields}
+	grant := Grant{Fields: a.fields, Sign: a.sign}
 	if a.renewer != nil {
 		var err error
 		if grant.token, err = a.renewer.current(ctx, link); err != nil {

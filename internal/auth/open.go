@@ -31,6 +31,8 @@ func (k *Keyring) Account(api *config.API, loginFlags string) (*Account, error) 
 		err = k.addCommand(a, c.Command)
 	case c.OAuth != nil:
 		err = k.addOAuth(a, c.OAuth, loginFlags)
+	case c.AWS != nil:
+		err = k.addAWS(a, c.AWS)
 	default:
 		a.fixed, err = k.Read(c.Token)
 	}

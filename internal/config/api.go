@@ -22,13 +22,14 @@ type API struct {
 func (a *API) HasDocument() bool { return a.SpecURL != nil || a.SpecPath != "" }
 
 // Auth says how requests to an API prove who sends them. At most one of Token,
-// Basic, Command and OAuth is set. The zero value sends nothing.
+// Basic, Command, OAuth and AWS is set. The zero value sends nothing.
 type Auth struct {
 	Token Template
 	Basic *Basic
 	// Command is a program and its arguments. It runs in their Dir.
 	Command        []Template
 	OAuth          *OAuth
+	AWS            *AWS
 	Headers, Query []Pair
 	ClientCert     *ClientCert
 }
@@ -47,6 +48,12 @@ type Basic struct{ User, Password Template }
 
 // A ClientCert is for mutual TLS. Each part is PEM, or the path of a PEM file.
 type ClientCert struct{ Cert, Key Template }
+
+// AWS is what Signature Version 4 needs. SessionToken may be unset.
+type AWS struct {
+	Region, Service                            string
+	AccessKeyID, SecretAccessKey, SessionToken Template
+}
 
 // The flows of OAuth.
 const (

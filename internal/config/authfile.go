@@ -2,7 +2,9 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,12 +16,12 @@ func (a *Auth) read(n node) error {
 	err := n.fields(fields{
 		"token": intoTemplate(&a.Token), "basic": a.readBasic, "command": a.readCommand, "oauth": a.readOAuth,
 		"headers": intoPairs(&a.Headers, checkHeaderName), "query": intoPairs(&a.Query, checkParameterName),
-		"client-cert": a.readClientCert,
+		"client-cert": a.readClientCert, "aws": a.readAWS,
 	})
 	if err != nil {
 		return err
 	}
-	rivals := n.has("token", "basic", "command", "oauth")
+	rivals := n.has("token", "basic", "command", "oauth", "aws")
 	if slices.ContainsFunc(a.Headers, func(h Pair) bool { return strings.EqualFold(h.Name, "Authorization") }) {
 		rivals = append(rivals, "an Authorization header")
 	}
@@ -101,6 +103,36 @@ func (a *Auth) readClientCert(n node) error {
 		return n.errorf("it needs cert and key, the paths of PEM files; both may name one file")
 	}
 	return err
+}
+
+// scopePart is a region or a service, as a signature's scope holds it.
+var scopePart = regexp.MustCompile(`^[\w.-]+$`)
+
+func (a *Auth) readAWS(n node) error {
+	a.AWS = &AWS{}
+	intoScope := func(target *string, example string) func(node) error {
+		return parsed(func(text string) error {
+			if !scopePart.MatchString(text) {
+				return fmt.Errorf("it takes a name such as %s", example)
+			}
+			*target = text
+			return nil
+		})
+	}
+	err := n.fields(fields{
+		"region": intoScope(&a.AWS.Region, "eu-west-1"), "service": intoScope(&a.AWS.Service, "s3"),
+		"access-key-id": intoTemplate(&a.AWS.AccessKeyID), "secret-access-key": intoTemplate(&a.AWS.SecretAccessKey),
+		"session-token": intoTemplate(&a.AWS.SessionToken),
+	})
+	if err != nil {
+		return err
+	}
+	for _, key := range []string{"region", "service", "access-key-id", "secret-access-key"} {
+		if n.lacks(key) {
+			return n.errorf("it lacks %s", key)
+		}
+	}
+	return nil
 }
 
 func (a *Auth) readOAuth(n node) error {
