@@ -17,10 +17,29 @@ const (
 	maxError  = 500
 )
 
-func evaluate(t Task) (string, error) {
-	inputs := inputs{json.NewDecoder(strings.NewReader(t.Input))}
-	inputs.UseNumber()
-	code, err := compile(t.Filter, inputs)
+func evaluate(o order) (Answer, error) {
+	results, err := apply(o.Task)
+	answer := Answer{Results: results}
+	if o.WithNotes && strings.Contains(o.Task.Filter, "keys_unsorted") {
+		answer.Notes = append(answer.Notes, `This jq keeps no order of keys, so keys_unsorted sorts them; view "outline" has their real order.`)
+	}
+	return answer, err
+}
+
+func apply(t Task) (string, error) {
+	if strings.TrimSpace(t.Input) == "" && namesVariable.MatchString(t.Filter) {
+		t.Input = "null"
+	}
+	variables, err := t.Variables.values()
+	if err != nil {
+		return "", err
+	}
+	query, err := parse(t.Filter)
+	if err != nil {
+		return "", err
+	}
+	inputs := newInputs(t.Input)
+	code, err := compile(query, inputs)
 	if err != nil {
 		return "", err
 	}
@@ -29,7 +48,7 @@ func evaluate(t Task) (string, error) {
 		if err, failed := input.(error); failed {
 			return "", err
 		}
-		results := code.Run(input)
+		results := code.Run(input, variables...)
 		for result, ok := results.Next(); ok; result, ok = results.Next() {
 			if halt, halted := result.(*gojq.HaltError); halted && halt.Value() == nil {
 				return out.text.String(), nil
@@ -71,6 +90,12 @@ func (o *output) add(result any) error {
 
 // inputs yields a stream of JSON values, as a [gojq.Iter].
 type inputs struct{ *json.Decoder }
+
+func newInputs(text string) inputs {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	return inputs{decoder}
+}
 
 func (in inputs) Next() (any, bool) {
 	var value any

@@ -16,27 +16,59 @@ import (
 
 const maxFilter = 16 << 10
 
-// A Task is a filter, and the JSON values to apply it to.
+// A Task is a filter, and the JSON values to apply it to. A filter that names a
+// variable takes an empty input as null.
 type Task struct {
 	Filter, Input string
+	Variables     Variables
 	// Bare gives strings without their quotes, as jq -r does.
 	Bare bool
 }
 
-// Job is what a worker must serve for [Run].
-var Job = worker.Job[Task, string]{Name: "jq", Do: evaluate}
+// An Answer is what a filter gave.
+type Answer struct {
+	// Results are compact JSON, each with a line end.
+	Results string
+	// Notes say why the results may not mean what they seem to. They quote the input, and are not masked.
+	Notes []string
+}
+
+type order struct {
+	Task      Task
+	WithNotes bool
+}
+
+// Job is what a worker must serve for [Run] and [RunWithNotes].
+var Job = worker.Job[order, Answer]{Name: "jq", Do: evaluate}
 
 // Run applies a filter to each value of its input, and returns the results as
 // compact JSON, each with a line end.
 func Run(ctx context.Context, pool *worker.Pool, t Task) (string, error) {
+	answer, err := order{Task: t}.run(ctx, pool)
+	return answer.Results, err
+}
+
+// RunWithNotes is [Run] for results that someone will read. If the filter fails, its error ends with the notes.
+func RunWithNotes(ctx context.Context, pool *worker.Pool, t Task) (Answer, error) {
+	return order{Task: t, WithNotes: true}.run(ctx, pool)
+}
+
+func (o order) run(ctx context.Context, pool *worker.Pool) (Answer, error) {
+	if ReadsOnlyVariables(o.Task.Filter) {
+		o.Task.Input = ""
+	}
 	// The limits grow with the input, which has to be decoded first.
-	mebibytes := int64(len(t.Input) >> 20)
-	return Job.Run(ctx, pool, t, worker.Limits{Time: time.Duration(3+mebibytes/8) * time.Second, Memory: (256 + 24*mebibytes) << 20})
+	mebibytes := int64(len(o.Task.Input) >> 20)
+	return Job.Run(ctx, pool, o, worker.Limits{Time: time.Duration(3+mebibytes/8) * time.Second, Memory: (256 + 24*mebibytes) << 20})
 }
 
 // Check reports why filter does not compile, if it does not.
 func Check(filter string) error {
-	if _, err := compile(filter, gojq.NewIter[any]()); err != nil {
+	query, err := parse(filter)
+	if err == nil {
+		_, err = compile(query, gojq.NewIter[any]())
+	}
+	if err != nil {
 		return fmt.Errorf("the filter does not compile: %w", err)
 	}
 	return nil
@@ -56,19 +88,20 @@ var builtins = sync.OnceValues(func() (*gojq.Query, error) {
 		def input_filename: null;`)
 })
 
-// compile gives the filter no environment and no modules, so it can read only inputs.
-func compile(filter string, inputs gojq.Iter) (*gojq.Code, error) {
+func parse(filter string) (*gojq.Query, error) {
 	if len(filter) > maxFilter {
 		return nil, fmt.Errorf("it is longer than %d bytes", maxFilter)
 	}
-	query, err := gojq.Parse(filter)
-	if err != nil {
-		return nil, err
-	}
+	return gojq.Parse(filter)
+}
+
+// compile gives the filter no environment and no modules, so it can read only inputs and the variables.
+func compile(query *gojq.Query, inputs gojq.Iter, options ...gojq.CompilerOption) (*gojq.Code, error) {
 	prelude, err := builtins()
 	if err != nil {
 		return nil, err
 	}
-	query.FuncDefs = slices.Concat(prelude.FuncDefs, query.FuncDefs)
-	return gojq.Compile(query, gojq.WithInputIter(inputs))
+	whole := *query
+	whole.FuncDefs = slices.Concat(prelude.FuncDefs, query.FuncDefs)
+	return gojq.Compile(&whole, append(options, gojq.WithInputIter(inputs), gojq.WithVariables(variableNames))...)
 }

@@ -20,6 +20,7 @@ func TestRun(t *testing.T) {
 		{"[env, $ENV]", "null", "[{},{}]\n"},
 		{"keys_unsorted, [leaf_paths], (.b | debug | debug(.))", `{"a":{"x":1},"b":2}`, `["a","b"]` + "\n" + `[["a","x"],["b"]]` + "\n2\n"},
 		{"def debug: 7; debug", "1", "7\n"},
+		{".d = 1", `{"a":1.10,"b":1E+2,"c":-0.0}`, `{"a":1.10,"b":1E+2,"c":-0.0,"d":1}` + "\n"},
 		{"1, halt, 2", "null", "1\n"},
 	} {
 		got, err := Run(t.Context(), pool, Task{Filter: c.filter, Input: c.input})
@@ -29,7 +30,7 @@ func TestRun(t *testing.T) {
 }
 
 func TestBareStrings(t *testing.T) {
-	got, err := evaluate(Task{Filter: ".[]", Input: `["a\tb", 1, ["c"]]`, Bare: true})
+	got, err := Run(t.Context(), workertest.Pool(t), Task{Filter: ".[]", Input: `["a\tb", 1, ["c"]]`, Bare: true})
 	testkit.Must(t, err)
 	testkit.Equal(t, got, "a\tb\n1\n[\"c\"]\n")
 }
@@ -52,5 +53,27 @@ func TestFailures(t *testing.T) {
 			_, err := Run(t.Context(), workertest.Pool(t), Task{Filter: c.filter, Input: c.input})
 			testkit.Fails(t, err, c.want)
 		})
+	}
+}
+
+func TestVariables(t *testing.T) {
+	pool := workertest.Pool(t)
+	variables := Variables{Status: "200", Headers: `{"etag":"v1"}`, Item: `{"id":9007199254740993,"price":1.50}`}
+	for _, c := range []struct{ filter, input, want string }{
+		{"[$status, $item.id + 1, $item.price, $page, .]", "7", "[200,9007199254740994,1.50,null,7]"},
+		{"$status == 200", "<html>", "true"},
+		{"$status == 200 | not", "1 2 3", "false"},
+		{`{$status, tag: "\($headers["etag"])"}`, "<html>", `{"status":200,"tag":"v1"}`},
+		{`if $status > 299 then empty else [$headers.etag] end`, "<html>", `["v1"]`},
+		{"$status == 404 or .done == true", "", "false"},
+		{"$headers[.name]", `{"name":"etag"}`, `"v1"`},
+		{"{$status, name}", `{"name":"a"}`, `{"name":"a","status":200}`},
+		{"$status as $s | .n + $s", `{"n":1}`, "201"},
+		{"$status | . + input", "1 2", "202"},
+	} {
+		testkit.Must(t, Check(c.filter))
+		got, err := Run(t.Context(), pool, Task{Filter: c.filter, Input: c.input, Variables: variables})
+		testkit.Must(t, err)
+		testkit.Equal(t, got, c.want+"\n")
 	}
 }
