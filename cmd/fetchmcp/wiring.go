@@ -84,7 +84,10 @@ func (c *setup) addAPIs(keyring *auth.Keyring) error {
 	for _, api := range c.APIs {
 		keyring.HidePasswords(api.SpecURL)
 		added := fetch.API{API: api.API, HasDocument: api.HasDocument()}
-		added.Account, c.unread[api.Name] = keyring.Account(&api, "--config "+host.ShellQuote(file))
+		var accountErr, secretsErr error
+		added.Account, accountErr = keyring.Account(&api, "--config "+host.ShellQuote(file))
+		added.Secrets, secretsErr = keyring.FormSecrets(api.Secrets)
+		c.unread[api.Name] = errors.Join(accountErr, secretsErr)
 		c.engine.APIs = append(c.engine.APIs, added)
 		if api.HasDocument() {
 			c.documents = append(c.documents, documentConfig(api, c.API.Timeout))

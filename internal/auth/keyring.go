@@ -83,6 +83,20 @@ func (k *Keyring) Credentials(rules []config.Credential) (policy.Credentials, er
 	return credentials, nil
 }
 
+// FormSecrets reads the values that forms may be filled with, by name.
+func (k *Keyring) FormSecrets(pairs []config.Pair) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range pairs {
+		value, parts, err := pair.Value.Expand(k.env)
+		if err != nil {
+			return nil, err
+		}
+		values[pair.Name] = value
+		k.secrets = append(append(k.secrets, value), parts...)
+	}
+	return values, nil
+}
+
 // HidePasswords makes a secret of the password in each URL that has one, as
 // written and as Basic authentication sends it. A URL may be nil.
 func (k *Keyring) HidePasswords(urls ...*url.URL) {

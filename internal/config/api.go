@@ -12,14 +12,18 @@ import (
 // it has a SpecPath, and is then the document's server.
 type API struct {
 	policy.API
-	// Its OpenAPI document, if it has one, is at SpecURL or at SpecPath.
+	// Its OpenAPI document or GraphQL schema, if the file names one, is at SpecURL or at SpecPath.
 	SpecURL  *url.URL
 	SpecPath string
 	Auth     Auth
+	// Secrets are what a form's password field may be filled with.
+	Secrets []Pair
+	// Probe, if not empty, is the path below BaseURL on which to try the credential. It may have a query.
+	Probe string
 }
 
-// HasDocument reports whether a names an OpenAPI document.
-func (a *API) HasDocument() bool { return a.SpecURL != nil || a.SpecPath != "" }
+// HasDocument reports whether a has an OpenAPI document or a GraphQL schema.
+func (a *API) HasDocument() bool { return a.SpecURL != nil || a.SpecPath != "" || a.GraphQL }
 
 // Auth says how requests to an API prove who sends them. At most one of Token,
 // Basic, Command, OAuth and AWS is set. The zero value sends nothing.

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,26 +37,68 @@ func (a *API) hasBaseOf(other API) bool {
 }
 
 func (a *API) read(n node) error {
+	setDocument := func(location string) error {
+		if isURL(location) {
+			return readURL(&a.SpecURL, location)
+		}
+		a.SpecPath = resolvePath(n.file.dir, location)
+		return nil
+	}
 	err := n.fields(fields{
 		"base-url": parsed(a.setBaseURL),
-		"openapi": parsed(func(location string) error {
-			if isURL(location) {
-				return readURL(&a.SpecURL, location)
+		"openapi":  parsed(setDocument),
+		"graphql": parsed(func(text string) error {
+			if readSwitch(&a.GraphQL, text) == nil {
+				return nil
 			}
-			a.SpecPath = resolvePath(n.file.dir, location)
-			return nil
+			a.GraphQL = true
+			return setDocument(text)
 		}),
-		"auth":  a.Auth.read,
-		"allow": intoRoutes(&a.Allow),
-		"deny":  intoRoutes(&a.Deny),
+		"auth":    a.Auth.read,
+		"secrets": intoPairs(&a.Secrets, checkSecretName),
+		"probe":   parsed(a.setProbe),
+		"allow":   intoRoutes(&a.Allow), "deny": intoRoutes(&a.Deny), "ask": intoRoutes(&a.Ask), "reads": intoRoutes(&a.Reads),
+		"deny-params": listOf(parsed(a.addDeniedParameter)),
 	})
-	if err == nil && n.lacks("base-url") && (n.lacks("openapi") || a.SpecURL != nil) {
-		return n.errorf("it needs a base-url, unless openapi names a local file")
-	}
-	if err != nil || a.BaseURL == nil {
+	switch {
+	case err != nil:
 		return err
+	case a.GraphQL && !n.lacks("openapi"):
+		return n.errorf("it has both openapi and graphql; make the GraphQL endpoint an API of its own")
+	case a.GraphQL && n.lacks("base-url"):
+		return n.errorf("it needs a base-url, which is the GraphQL endpoint")
+	case n.lacks("base-url") && (n.lacks("openapi") || a.SpecURL != nil):
+		return n.errorf("it needs a base-url, unless openapi names a local file")
+	case a.BaseURL == nil:
+		return nil
 	}
-	return n.blame(a.checkRoutes())
+	return n.blame(cmp.Or(a.checkRoutes("deny", a.Deny), a.checkRoutes("ask", a.Ask)))
+}
+
+var secretName = regexp.MustCompile(`^[\w-]+$`)
+
+func checkSecretName(name string) error {
+	if !secretName.MatchString(name) {
+		return errors.New("a secret's name is letters, digits, - and _")
+	}
+	return nil
+}
+
+func (a *API) setProbe(text string) error {
+	u, err := url.ParseRequestURI(text)
+	if err != nil || !strings.HasPrefix(text, "/") || slices.Contains(strings.Split(u.Path, "/"), "..") {
+		return errors.New("it takes a path below the base-url, such as /me")
+	}
+	a.Probe = text
+	return nil
+}
+
+func (a *API) addDeniedParameter(name string) error {
+	if strings.ContainsAny(name, " ,=*") {
+		return errors.New("it takes a list of whole names, as in [sudo, impersonate]")
+	}
+	a.DenyParams = append(a.DenyParams, name)
+	return nil
 }
 
 func (a *API) setBaseURL(text string) error {
@@ -67,12 +111,12 @@ func (a *API) setBaseURL(text string) error {
 	return nil
 }
 
-// checkRoutes refuses a deny rule that repeats the base URL's path, and so would deny nothing.
-func (a *API) checkRoutes() error {
+// checkRoutes refuses a rule that repeats the base URL's path, and so would hold nothing back.
+func (a *API) checkRoutes(list string, routes []policy.Route) error {
 	base := strings.TrimSuffix(a.BaseURL.EscapedPath(), "/")
-	for _, route := range a.Deny {
+	for _, route := range routes {
 		if base != "" && strings.Contains(route.String(), " "+base+"/") {
-			return fmt.Errorf("the deny rule %q repeats %s, but rules are relative to the base-url; leave that out, or write /** in its place", route, base)
+			return fmt.Errorf("the %s rule %q repeats %s, but rules are relative to the base-url; leave that out, or write /** in its place", list, route, base)
 		}
 	}
 	return nil

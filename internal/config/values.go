@@ -33,12 +33,14 @@ func item(field func(*Config) *[]string) applier {
 }
 
 func toggle(field func(*Config) *bool) applier {
-	return func(c *Config, value string) error {
-		on := []string{"true", "1", "yes", "on"}
-		choice, err := oneOf(value, append(on, "false", "0", "no", "off")...)
-		*field(c) = slices.Contains(on, choice)
-		return err
-	}
+	return func(c *Config, value string) error { return readSwitch(field(c), value) }
+}
+
+func readSwitch(target *bool, value string) error {
+	on := []string{"true", "1", "yes", "on"}
+	choice, err := oneOf(value, append(on, "false", "0", "no", "off")...)
+	*target = slices.Contains(on, choice)
+	return err
 }
 
 func pattern(field func(*Config) *policy.Patterns) applier {
