@@ -14,7 +14,7 @@ import (
 )
 
 func (c *converter) code(n *html.Node) {
-	write := func() { c.codeSpan(sourceText(n, nil)) }
+	write := func() { c.CodeSpan(sourceText(n, nil)) }
 	switch only := n.FirstChild; {
 	case dom.First(n, dom.Is(atom.Pre)) != nil:
 		c.children(n)
@@ -25,14 +25,6 @@ func (c *converter) code(n *html.Node) {
 		write()
 	}
 	c.anchorsInside(n)
-}
-
-func (c *converter) codeSpan(text string) {
-	span := mark{open: "`", close: "`"}
-	if strings.Contains(text, "`") {
-		span = mark{open: fenceFor(text, 2) + " ", close: " " + fenceFor(text, 2)}
-	}
-	c.marked(span, func() { c.text(text) })
 }
 
 // anchorsInside records the ids within code, which is written as bare text.
@@ -49,20 +41,9 @@ func (c *converter) codeBlock(pre *html.Node) {
 		text = sourceText(pre, c.absolute)
 	}
 	text = strings.TrimLeft(strings.TrimRight(text, " \t\r\n"), "\r\n")
-	if text == "" {
-		return
+	if text != "" {
+		c.CodeBlock(language(pre), text)
 	}
-	if c.oneLine != "" {
-		for line := range strings.Lines(text) {
-			c.codeSpan(line)
-			c.lineBreak(1)
-		}
-		return
-	}
-	fence := fenceFor(text, 3)
-	c.markup(fence + language(pre))
-	c.breaks++
-	c.verbatim(text + "\n" + fence)
 }
 
 // isListing reports whether a block's links are what it is for. In code they
@@ -81,18 +62,6 @@ func isListing(pre *html.Node, text string) bool {
 }
 
 var callOrStatement = regexp.MustCompile(`(?m)\w\(|[{};]$| :?= `)
-
-// fenceFor returns at least n backticks, and more than text has in a row.
-func fenceFor(text string, n int) string {
-	run := 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		n = max(n, run+1)
-	}
-	return strings.Repeat("`", n)
-}
 
 var (
 	languagePrefixes = []string{"language-", "lang-", "highlight-source-", "highlight-", "brush:"}

@@ -8,20 +8,19 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
-// A converter walks a rewritten page and writes it. Text is not escaped, so that
-// a search finds snake_case and a[i] as they are written.
+// A converter walks a rewritten page and writes it.
 type converter struct {
-	writer
-	parts parts
+	*markdown.Writer
+	// err is set once the text is too large.
+	err error
 	// base is the base of links, and page is where a form without an action goes.
 	base *url.URL
 	page string
 	// textOnly leaves out link targets and images.
 	textOnly bool
-	// inTitle is set in a heading or a term, where emphasis would be noise.
-	inTitle bool
 	// keepLines is set in text whose line ends are shown.
 	keepLines bool
 	// boxTitle is the heading of the note box that is being written.
@@ -41,11 +40,11 @@ func (c *converter) children(parent *html.Node) {
 
 func (c *converter) node(n *html.Node) {
 	switch {
-	case len(c.out) > maxOutput:
+	case c.err != nil:
 	case n.Type == html.TextNode && c.keepLines:
-		c.lines(n.Data)
+		c.Lines(n.Data)
 	case n.Type == html.TextNode:
-		c.text(n.Data)
+		c.Text(n.Data)
 	case len(n.Attr) == 0:
 		c.element(n)
 	default:
@@ -71,11 +70,7 @@ func (c *converter) anchored(n *html.Node, write func()) {
 		write()
 		return
 	}
-	target := c.parts.openTarget(id, len(c.out))
-	write()
-	if dom.IsBlock(n) {
-		c.parts.targets[target].end = len(c.out)
-	}
+	c.Anchored(id, dom.IsBlock(n), write)
 }
 
 func (c *converter) element(n *html.Node) {
@@ -92,19 +87,19 @@ func (c *converter) element(n *html.Node) {
 	case atom.I, atom.Em, atom.Var:
 		c.emphasis("*", inside)
 	case atom.Del, atom.S, atom.Strike:
-		c.marked(mark{open: "~~", close: "~~"}, inside)
+		c.Marked(markdown.Mark{Open: "~~", Close: "~~"}, inside)
 	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
 		c.code(n)
 	case atom.Br:
-		c.lineBreak(min(c.breaks+1, 2))
+		c.Break()
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
 		c.control(n)
 	case atom.Label, atom.Option:
 		c.spaced(inside)
 	case atom.Form:
-		c.block(func() { c.form(n) })
+		c.Block(func() { c.form(n) })
 	case atom.Pre:
-		c.block(func() { c.codeBlock(n) })
+		c.Block(func() { c.codeBlock(n) })
 	default:
 		if !dom.IsUnreadable(n) {
 			c.structure(n, inside)
@@ -119,15 +114,15 @@ func (c *converter) structure(n *html.Node, inside func()) {
 		c.box(dom.Attr(n, "aria-checked") == "true")
 		c.spaced(inside)
 	case !dom.IsBlock(n) && dom.IsStyledBlock(n):
-		c.lineBreak(1)
+		c.EndLine()
 		inside()
-		c.lineBreak(1)
+		c.EndLine()
 	case !dom.IsBlock(n):
 		inside()
-	case c.oneLine != "" && n.DataAtom == atom.Table:
-		c.block(func() { c.innerTable(n) })
-	case c.oneLine != "" && n.DataAtom != atom.Ol:
-		c.block(inside)
+	case c.InLine() && n.DataAtom == atom.Table:
+		c.Block(func() { c.innerTable(n) })
+	case c.InLine() && n.DataAtom != atom.Ol:
+		c.Block(inside)
 	case dom.IsHeading(n):
 		c.heading(n)
 	default:
@@ -140,29 +135,18 @@ func (c *converter) container(n *html.Node, inside func()) {
 	case atom.Ul, atom.Ol, atom.Menu:
 		c.list(n)
 	case atom.Li:
-		c.item("- ", inside)
+		c.Listed("-", inside)
 	case atom.Dt:
 		c.term(n)
 	case atom.Dd:
-		c.definition(inside)
+		c.Definition(inside)
 	case atom.Blockquote:
-		c.block(func() { c.indented("> ", "> ", inside) })
+		c.Block(func() { c.Quoted(inside) })
 	case atom.Table:
-		c.block(func() { c.table(n) })
+		c.Block(func() { c.table(n) })
 	case atom.Hr:
-		c.block(func() { c.markup("---") })
+		c.Block(func() { c.Markup("---") })
 	default:
-		c.block(inside)
-	}
-}
-
-// block sets what write writes apart, unless it opens a list item or a quotation.
-func (c *converter) block(write func()) {
-	if !c.atBlockStart() {
-		c.lineBreak(2)
-	}
-	write()
-	if !c.atBlockStart() {
-		c.lineBreak(2)
+		c.Block(inside)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -23,7 +24,7 @@ func (c *converter) form(n *html.Node) {
 	if n.FirstChild == nil && dom.Has(n, "action") || dom.First(n, dom.Is(atom.Input, atom.Select, atom.Textarea, atom.Button)) != nil {
 		method := strings.ToUpper(cmp.Or(dom.FirstAttr(n, "method"), "get"))
 		c.reference("Form: "+method, cmp.Or(c.absolute(dom.Attr(n, "action")), c.page))
-		c.lineBreak(1)
+		c.EndLine()
 	}
 	c.children(n)
 }
@@ -70,7 +71,7 @@ func (c *converter) field(n *html.Node, words ...string) {
 			words = append(words, state)
 		}
 	}
-	c.word("{" + strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ") + "}")
+	c.Word("{" + strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ") + "}")
 }
 
 func (c *converter) checkbox(n *html.Node) {
@@ -80,9 +81,9 @@ func (c *converter) checkbox(n *html.Node) {
 
 func (c *converter) box(checked bool) {
 	if checked {
-		c.text("[x] ")
+		c.Text("[x] ")
 	} else {
-		c.text("[ ] ")
+		c.Text("[ ] ")
 	}
 }
 
@@ -95,7 +96,7 @@ func (c *converter) namedValue(n *html.Node) {
 	if dom.Has(n, "value") {
 		name += "=" + jsonx.Quote(dom.Attr(n, "value"))
 	}
-	c.space = true
+	c.Space()
 	c.field(n, name)
 }
 
@@ -105,9 +106,9 @@ func (c *converter) button(n *html.Node) {
 		c.box(dom.Attr(n, "aria-checked") == "true")
 		c.children(n)
 	case n.DataAtom == atom.Input:
-		c.text("[" + cmp.Or(dom.FirstAttr(n, "value", "alt"), dom.InputType(n)) + "]")
+		c.Text("[" + cmp.Or(dom.FirstAttr(n, "value", "alt"), dom.InputType(n)) + "]")
 	case dom.IsSubmit(n):
-		c.marked(mark{open: "[", close: "]"}, func() { c.children(n) })
+		c.Marked(markdown.Mark{Open: "[", Close: "]"}, func() { c.children(n) })
 	default:
 		c.children(n)
 		return

@@ -1,29 +1,24 @@
 package html
 
 import (
-	"strings"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 func (c *converter) heading(n *html.Node) {
-	title, level := dom.Text(n), dom.HeadingLevel(n)
-	c.block(func() {
-		section := document.Section{Title: title, Anchor: dom.Attr(n, "id"), Start: len(c.out)}
+	title, id := dom.Text(n), dom.Attr(n, "id")
+	inside := func() { c.children(n) }
+	c.Block(func() {
 		switch {
 		case title == "":
-			c.children(n)
+			inside()
 		case n == c.boxTitle:
-			c.parts.openTerm(section, false)
-			c.marked(mark{open: "**", close: "**"}, func() { c.titleLine("", n) })
+			c.Marked(markdown.Mark{Open: "**", Close: "**"}, func() { c.Term(title, id, false, inside) })
 		default:
-			section.Level = level
-			c.parts.headings = append(c.parts.headings, section)
-			c.titleLine(strings.Repeat("#", level)+" ", n)
+			c.HeadingLine(dom.HeadingLevel(n), title, id, inside)
 		}
 	})
 }
@@ -31,7 +26,7 @@ func (c *converter) heading(n *html.Node) {
 // boxed runs write. If n is a note box, its heading becomes a term, which
 // neither ends the section that the box lies in nor claims the rest of it.
 func (c *converter) boxed(n *html.Node, write func()) {
-	if len(c.parts.headings) == 0 || c.boxTitle != nil || !isBox(n) {
+	if !c.HasHeading() || c.boxTitle != nil || !isBox(n) {
 		write()
 		return
 	}
@@ -40,15 +35,9 @@ func (c *converter) boxed(n *html.Node, write func()) {
 		write()
 		return
 	}
-	outer, first := c.parts.openTerms, len(c.parts.terms)
 	c.boxTitle = headings[0]
-	write()
-	for i := first; i < len(c.parts.terms); i++ {
-		if term := &c.parts.terms[i]; term.End == 0 {
-			term.End = len(c.out)
-		}
-	}
-	c.boxTitle, c.parts.openTerms = nil, outer
+	c.Box(write)
+	c.boxTitle = nil
 }
 
 func isBox(n *html.Node) bool {
@@ -63,25 +52,8 @@ func (c *converter) term(n *html.Node) {
 		c.children(n)
 		return
 	}
-	c.lineBreak(1)
+	c.EndLine()
 	before := dom.Previous(n) // a term just before shares the definition
-	c.parts.openTerm(document.Section{Title: title, Anchor: dom.Attr(n, "id"), Start: len(c.out)}, before != nil && before.DataAtom == atom.Dt)
-	c.titleLine("", n)
-	c.parts.extendTerms(len(c.out))
-	c.lineBreak(1)
-}
-
-func (c *converter) titleLine(prefix string, n *html.Node) {
-	c.inTitle, c.parts.titleStart = true, new(len(c.out))
-	c.onOneLine(prefix, " ", func() { c.children(n) })
-	c.inTitle, c.parts.titleStart = false, nil
-}
-
-func (c *converter) definition(inside func()) {
-	defined := c.parts.openTerms // terms inside the definition replace them
-	c.lineBreak(1)
-	c.indented(": ", "  ", inside)
-	c.lineBreak(2)
-	c.parts.openTerms = defined
-	c.parts.extendTerms(len(c.out))
+	c.Term(title, dom.Attr(n, "id"), before != nil && before.DataAtom == atom.Dt, func() { c.children(n) })
+	c.EndLine()
 }

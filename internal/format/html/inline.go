@@ -8,34 +8,37 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 func (c *converter) emphasis(sign string, inside func()) {
-	if c.inTitle {
+	if c.InTitle() {
 		inside()
 		return
 	}
-	c.marked(mark{open: sign, close: sign}, inside)
+	c.Marked(markdown.Mark{Open: sign, Close: sign}, inside)
 }
 
 // spaced keeps what write writes from touching its neighbours.
 func (c *converter) spaced(write func()) {
-	c.space = true
+	c.Space()
 	write()
-	c.space = true
+	c.Space()
 }
 
 func (c *converter) link(n *html.Node, inside func()) {
 	href := dom.Attr(n, "href")
 	// A heading that links into its own page is a permalink.
-	if c.textOnly || c.inTitle && strings.HasPrefix(href, "#") {
-		c.space = c.space || n.PrevSibling != nil && n.PrevSibling.DataAtom == atom.A && dom.HasText(n.PrevSibling, 1)
+	if c.textOnly || c.InTitle() && strings.HasPrefix(href, "#") {
+		if before := n.PrevSibling; before != nil && before.DataAtom == atom.A && dom.HasText(before, 1) {
+			c.Space()
+		}
 		inside()
 		return
 	}
 	if target := c.absolute(href); target != "" {
-		c.marked(mark{open: "[", close: "](" + target + ")", once: true}, inside)
+		c.Marked(markdown.Mark{Open: "[", Close: "](" + target + ")", Once: true}, inside)
 	} else {
 		inside()
 	}
@@ -44,19 +47,19 @@ func (c *converter) link(n *html.Node, inside func()) {
 // image leaves out decoration, which has an empty alt, and keeps only the words of an inline image.
 func (c *converter) image(n *html.Node) {
 	alt := dom.FirstAttr(n, "alt")
-	if !dom.Has(n, "alt") || alt == "" && c.inCell {
+	if !dom.Has(n, "alt") || alt == "" && c.InCell() {
 		alt = dom.FirstAttr(n, "aria-label", "title")
 	}
-	if alt == "" && (dom.Has(n, "alt") || isSpeck(n)) || c.textOnly && !c.inCell {
+	if alt == "" && (dom.Has(n, "alt") || isSpeck(n)) || c.textOnly && !c.InCell() {
 		return
 	}
 	source := c.imageSource(n)
 	switch {
 	case source == "" || c.textOnly:
-		c.spaced(func() { c.text(alt) })
-	case source != c.lastImage.source || len(c.out) != c.lastImage.end: // noscript repeats a lazy image
-		c.word("![" + alt + "](" + source + ")")
-		c.lastImage.source, c.lastImage.end = source, len(c.out)
+		c.spaced(func() { c.Text(alt) })
+	case source != c.lastImage.source || c.Len() != c.lastImage.end: // noscript repeats a lazy image
+		c.Word("![" + alt + "](" + source + ")")
+		c.lastImage.source, c.lastImage.end = source, c.Len()
 	}
 }
 
@@ -106,10 +109,8 @@ func (c *converter) reference(label, target string) {
 	if label = "[" + label + "]"; !c.textOnly && target != "" {
 		label += "(" + target + ")"
 	}
-	c.spaced(func() { c.word(label) })
+	c.spaced(func() { c.Word(label) })
 }
-
-var breaksLink = strings.NewReplacer("(", "%28", ")", "%29", "|", "%7C", " ", "%20")
 
 // absolute returns where a reference leads, or "" for one that leads nowhere, such as data: or javascript:.
 func (c *converter) absolute(reference string) string {
@@ -118,11 +119,11 @@ func (c *converter) absolute(reference string) string {
 	case "", "data":
 		return ""
 	case "mailto", "tel", "ftp":
-		return breaksLink.Replace(dom.Collapsed(reference))
+		return markdown.EscapeTarget(dom.Collapsed(reference))
 	}
 	target, err := weburl.Resolve(c.base, dom.Collapsed(reference))
 	if err != nil {
 		return ""
 	}
-	return breaksLink.Replace(target.String())
+	return markdown.EscapeTarget(target.String())
 }

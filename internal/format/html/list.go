@@ -13,40 +13,28 @@ import (
 )
 
 func (c *converter) list(n *html.Node) {
-	gap := 2
+	apart := c.Gap
 	if n.Parent != nil && n.Parent.DataAtom == atom.Li {
-		gap, c.breaks = 1, min(c.breaks, 1)
+		apart = c.EndLine
+		c.Tighten()
 	}
-	if !c.atBlockStart() {
-		c.lineBreak(gap)
-	}
-	numbers, start := newNumbering(n), len(c.out)
+	apart()
+	numbers, start := newNumbering(n), c.Len()
 	for child := range n.ChildNodes() {
 		if child.DataAtom != atom.Li {
 			c.node(child)
 			continue
 		}
-		marker := "- "
+		marker := "-"
 		if n.DataAtom == atom.Ol {
-			marker = numbers.take(child) + ". "
+			marker = numbers.take(child) + "."
 		}
-		if len(c.out) > start { // items stand on consecutive lines, even when they hold paragraphs
-			c.breaks = min(c.breaks, 1)
+		if c.Len() > start { // items stand on consecutive lines, even when they hold paragraphs
+			c.Tighten()
 		}
-		c.styled(child, func() { c.item(marker, func() { c.children(child) }) })
+		c.styled(child, func() { c.Listed(marker, func() { c.children(child) }) })
 	}
-	c.lineBreak(gap)
-}
-
-func (c *converter) item(marker string, inside func()) {
-	c.lineBreak(1)
-	if c.oneLine != "" {
-		c.text(marker)
-		inside()
-	} else {
-		c.indented(marker, strings.Repeat(" ", len(marker)), inside)
-	}
-	c.lineBreak(1)
+	apart()
 }
 
 // A numbering counts the items of an ordered list as a browser does.

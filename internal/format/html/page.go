@@ -13,14 +13,8 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/extract"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/rewrite"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
-
-// maxOutput stops a page whose links or indents multiply its size.
-const maxOutput = 64 << 20
-
-func tooLarge(what string) error {
-	return fmt.Errorf("its %s is over the limit of %s", what, content.Size(maxOutput))
-}
 
 // notableProse is the least left-out prose that a note reports.
 const notableProse = 500
@@ -31,6 +25,7 @@ func toMarkdown(src format.Source, options format.Options) (*document.Document, 
 		return nil, err
 	}
 	c := &converter{base: base, textOnly: options.Plain}
+	c.Writer = markdown.NewWriter(options.Plain, func(err error) { c.err = err })
 	c.page = c.absolute(strings.Split(src.URL, "#")[0])
 	if options.Selector != "" {
 		return c.selection(page, options.Selector)
@@ -45,7 +40,7 @@ func toMarkdown(src format.Source, options format.Options) (*document.Document, 
 		}
 	}
 	if title != "" && dom.First(page, isTitle) == nil {
-		c.block(func() { c.markup("Title: " + title) })
+		c.Block(func() { c.Markup("Title: " + title) })
 	}
 	c.node(page)
 	d, err := c.document()
@@ -72,8 +67,8 @@ func isTitle(n *html.Node) bool { return n.DataAtom == atom.H1 && dom.HasText(n,
 
 // document returns what has been written.
 func (c *converter) document() (*document.Document, error) {
-	if len(c.out) > maxOutput {
-		return nil, tooLarge("Markdown")
+	if c.err != nil {
+		return nil, c.err
 	}
-	return c.parts.document(string(c.out)), nil
+	return c.Document(), nil
 }

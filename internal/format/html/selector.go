@@ -15,6 +15,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/rewrite"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -86,19 +87,19 @@ func (c *converter) selection(page *html.Node, selector string) (*document.Docum
 func (c *converter) match(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Script, atom.Style, atom.Title:
-		c.block(func() { c.verbatim(strings.TrimSpace(dom.RawText(n))) })
+		c.Block(func() { c.Verbatim(strings.TrimSpace(dom.RawText(n))) })
 	case atom.Meta:
-		c.block(func() { c.text(dom.Attr(n, "content")) })
+		c.Block(func() { c.Text(dom.Attr(n, "content")) })
 	case atom.Template:
-		c.block(func() { c.children(n) })
+		c.Block(func() { c.children(n) })
 	case atom.Thead, atom.Tbody, atom.Tfoot:
-		c.block(func() { c.table(n) })
+		c.Block(func() { c.table(n) })
 	case atom.Tr:
 		c.row(row{node: n, cells: dom.Outermost(n, dom.Is(atom.Td, atom.Th))})
 	case atom.Li:
 		c.node(n)
 	default:
-		c.block(func() { c.node(n) })
+		c.Block(func() { c.node(n) })
 	}
 }
 
@@ -120,8 +121,8 @@ func selected(src format.Source, selector string, prepare func(page *html.Node, 
 		if err := write(&out, n); err != nil {
 			return nil, err
 		}
-		if out.WriteByte('\n'); out.Len() > maxOutput {
-			return nil, tooLarge("selection")
+		if out.WriteByte('\n'); out.Len() > markdown.MaxOutput {
+			return nil, markdown.ErrTooLarge()
 		}
 	}
 	return &document.Document{Text: strings.TrimSuffix(out.String(), "\n")}, nil

@@ -5,6 +5,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 // sourceText returns the text under root with its white space kept. Links are
@@ -67,7 +68,7 @@ func (s *source) line(n *html.Node) {
 
 func (s *source) link(n *html.Node) {
 	target := s.resolve(dom.Attr(n, "href"))
-	if text := dom.Text(n); target == "" || text == "" || text == target || len(s.text) > maxOutput {
+	if text := dom.Text(n); target == "" || text == "" || text == target || len(s.text) > markdown.MaxOutput {
 		s.children(n)
 		return
 	}

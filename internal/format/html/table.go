@@ -3,7 +3,6 @@ package html
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -28,7 +27,7 @@ func (c *converter) table(table *html.Node) {
 	}
 	for _, n := range dom.Outermost(table, dom.Is(atom.Caption, atom.Form, atom.Input, atom.Td, atom.Th)) {
 		if n.DataAtom != atom.Td && n.DataAtom != atom.Th {
-			c.block(func() { c.node(n) })
+			c.Block(func() { c.node(n) })
 		}
 	}
 	// Markdown needs a header row, as wide as the widest.
@@ -38,8 +37,7 @@ func (c *converter) table(table *html.Node) {
 	}
 	header.cells = append(header.cells, make([]*html.Node, width-len(header.cells))...)
 	c.row(header)
-	c.markup(strings.Repeat("|---", width) + "|")
-	c.lineBreak(1)
+	c.HeaderRule(width)
 	for _, r := range rows {
 		c.row(r)
 	}
@@ -88,16 +86,16 @@ func (r row) hasHeader() bool {
 // innerTable writes a table inside a line, with semicolons between its cells.
 func (c *converter) innerTable(table *html.Node) {
 	for _, n := range dom.Outermost(table, dom.Is(atom.Caption, atom.Tr)) {
-		c.lineBreak(1)
+		c.EndLine()
 		if n.DataAtom == atom.Caption {
 			c.children(n)
 			continue
 		}
-		start := len(c.out)
+		start := c.Len()
 		for _, cell := range dom.Outermost(n, dom.Is(atom.Td, atom.Th)) {
-			if len(c.out) > start {
-				c.breaks, c.space = 0, false
-				c.text("; ")
+			if c.Len() > start {
+				c.Join()
+				c.Text("; ")
 			}
 			c.styled(cell, func() { c.children(cell) })
 		}
@@ -106,17 +104,12 @@ func (c *converter) innerTable(table *html.Node) {
 
 func (c *converter) row(r row) {
 	c.anchored(r.node, func() {
-		c.markup("|")
-		for _, cell := range r.cells {
-			if cell != nil {
-				c.inCell = true
-				c.onOneLine(" ", "<br>", func() { c.node(cell) })
-				c.inCell = false
+		c.Row(len(r.cells), func(column int) {
+			if cell := r.cells[column]; cell != nil {
+				c.node(cell)
 			}
-			c.markup(" |")
-		}
+		})
 	})
-	c.lineBreak(1)
 }
 
 // grid places a table's cells in their columns.

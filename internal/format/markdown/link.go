@@ -7,11 +7,13 @@ func (w *Writer) Link(words, target string) string {
 	if w.plain || target == "" || target == words {
 		return words
 	}
-	for _, pair := range [...][2]string{{"(", "%28"}, {")", "%29"}, {"|", "%7C"}, {" ", "%20"}, {"\n", ""}} {
-		target = strings.ReplaceAll(target, pair[0], pair[1])
-	}
-	return "[" + words + "](" + target + ")"
+	return "[" + words + "](" + EscapeTarget(target) + ")"
 }
+
+var breaksLink = strings.NewReplacer("(", "%28", ")", "%29", "|", "%7C", " ", "%20", "\n", "")
+
+// EscapeTarget spells an address so that it ends neither its link nor its cell.
+func EscapeTarget(address string) string { return breaksLink.Replace(address) }
 
 // WithFragment returns a link to a place in another file. One within this file leads nowhere.
 func WithFragment(link, fragment string) string {

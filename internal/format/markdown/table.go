@@ -25,23 +25,43 @@ func (w *Writer) Rows(width int, rows iter.Seq[[]string]) {
 		}
 		if header {
 			w.begin()
-		} else {
-			w.endLine()
 		}
-		for _, cell := range row {
-			w.write("| ")
-			if cell != "" {
-				w.write(inCell(cell), " ")
+		w.Row(width, func(column int) {
+			if column < len(row) && row[column] != "" {
+				w.write(strings.ReplaceAll(escapePipes(row[column]), "\n", cellLineEnd))
 			}
-		}
-		w.write(strings.Repeat("| ", width-len(row)), "|")
+		})
 		if header && !w.nested {
-			w.write("\n", strings.Repeat("|---", width), "|")
+			w.HeaderRule(width)
 		}
 		header = false
 	}
 }
 
-func inCell(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "|", `\|`), "\n", "<br>")
+// Row writes a row of a table, with what cell writes in each of its columns.
+func (w *Writer) Row(width int, cell func(column int)) {
+	w.Markup("|")
+	for column := range width {
+		start := w.Len() + len(" ")
+		w.onOneLine(" ", cellLineEnd, func() { cell(column) })
+		if w.Len() > start {
+			w.write(" ")
+		}
+		w.write("|")
+	}
+	w.EndLine()
 }
+
+// HeaderRule makes the row before it the header of a table.
+func (w *Writer) HeaderRule(width int) {
+	w.Markup(strings.Repeat("|---", width) + "|")
+	w.EndLine()
+}
+
+// cellLineEnd stands for a line end inside a cell.
+const cellLineEnd = "<br>"
+
+// InCell reports whether w is inside a cell of a table.
+func (w *Writer) InCell() bool { return w.lineEnd == cellLineEnd }
+
+func escapePipes(text string) string { return strings.ReplaceAll(text, "|", `\|`) }

@@ -1,11 +1,14 @@
-// Package markdown writes the Markdown of an Office file, and maps its headings.
-// Text is not escaped, so that a search finds it as it is written.
+// Package markdown writes the text of a converted document, and maps its sections.
+// Text is not escaped, so that a search finds snake_case and a[i] as they are written.
+//
+// A format that has its blocks as strings calls [Writer.Heading], [Writer.Paragraph],
+// [Writer.Item], [Writer.Code] and [Writer.Table]. One that walks a tree calls the
+// methods that these are built on, which take a function that writes the inside.
 package markdown
 
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
@@ -19,16 +22,27 @@ func ErrTooLarge() error {
 	return fmt.Errorf("its text is over the limit of %s", content.Size(MaxOutput))
 }
 
-// A Writer lays out blocks one after another. An empty block leaves nothing behind.
+// A Writer lays out Markdown in one pass. Space, line ends, list markers and the
+// openings of inline marks are held back until text follows them, so that what
+// is empty leaves nothing behind.
 type Writer struct {
 	*job
-	out      strings.Builder
-	headings []document.Section
+	out      []byte
+	sections sections
 	// nested is set for the inside of a cell or a footnote, which has no headings and no blank lines.
 	nested bool
-	// items are the list items that the next one may be inside.
-	items []item
-	code  []string // lines that wait for their fence
+
+	breaks  int  // line ends owed before the next text
+	space   bool // a space is owed
+	indents []indent
+	marks   []openMark
+
+	// lineEnd is set inside a title or a cell, where it stands for line ends.
+	lineEnd string
+	started bool // text has been written since lineEnd was set
+
+	levels []int    // of the items that the next [Writer.Item] may lie in
+	code   []string // lines of [Writer.Code] that wait for their fence
 }
 
 // A job is what a writer shares with those nested in it.
@@ -39,8 +53,6 @@ type job struct {
 	written int
 	fail    func(error)
 }
-
-type item struct{ level, indent int }
 
 // NewWriter returns a writer that calls fail if its text grows too large. A
 // plain one leaves out link targets and images.
@@ -55,15 +67,14 @@ func (w *Writer) Note(note string) {
 	}
 }
 
-// Document returns what was written.
+// Document returns what was written. If that is nothing, and no note says why, it adds one.
 func (w *Writer) Document() *document.Document {
 	w.closeCode()
-	if w.out.Len() == 0 {
+	if len(w.out) == 0 && len(w.notes) == 0 {
 		w.Note("The file has no text.")
 	}
-	d := &document.Document{Text: w.out.String(), Headings: w.headings, Anchors: map[string]document.Section{}, Notes: w.notes}
-	d.CloseHeadings()
-	d.NameHeadings()
+	d := w.sections.document(string(w.out))
+	d.Notes = w.notes
 	return d
 }
 
@@ -72,11 +83,14 @@ func (w *Writer) Nested(write func(*Writer)) string {
 	inner := &Writer{job: w.job, nested: true}
 	write(inner)
 	inner.closeCode()
-	return inner.out.String()
+	return string(inner.out)
 }
 
 // IsNested reports whether w writes the inside of another block.
 func (w *Writer) IsNested() bool { return w.nested }
+
+// Len returns the number of bytes that have been written.
+func (w *Writer) Len() int { return len(w.out) }
 
 // fits reports whether n more bytes are within the limit.
 func (w *Writer) fits(n int) bool {
@@ -88,106 +102,9 @@ func (w *Writer) fits(n int) bool {
 	return true
 }
 
-func (w *Writer) write(texts ...string) {
-	for _, text := range texts {
-		if w.fits(len(text)) {
-			w.written += len(text)
-			w.out.WriteString(text)
-		}
+func (w *Writer) write(text string) {
+	if w.fits(len(text)) {
+		w.written += len(text)
+		w.out = append(w.out, text...)
 	}
 }
-
-// begin starts a block, which ends any list.
-func (w *Writer) begin() {
-	w.closeCode()
-	w.items = nil
-	w.endLine()
-	if !w.nested {
-		w.endLine()
-	}
-}
-
-func (w *Writer) endLine() {
-	if w.out.Len() > 0 {
-		w.write("\n")
-	}
-}
-
-// Heading starts a section. Its anchor is made from its title, unless one is given.
-func (w *Writer) Heading(level int, title, anchor string) {
-	title = OneLine(title)
-	if title == "" || w.nested {
-		w.Paragraph(title)
-		return
-	}
-	level = min(level, 6)
-	w.begin()
-	w.headings = append(w.headings, document.Section{Level: level, Title: title, Anchor: anchor, Start: w.out.Len()})
-	w.write(strings.Repeat("#", level), " ", title)
-}
-
-// Paragraph writes text, which may have line breaks.
-func (w *Writer) Paragraph(text string) {
-	if text == "" {
-		return
-	}
-	w.begin()
-	if rest := strings.TrimLeft(text, "#"); !w.nested && rest != text && strings.HasPrefix(rest, " ") {
-		w.write(`\`) // it would read as a heading
-	}
-	w.write(text)
-}
-
-// Quote writes a quotation.
-func (w *Writer) Quote(text string) {
-	if text != "" {
-		w.Paragraph("> " + strings.ReplaceAll(text, "\n", "\n> "))
-	}
-}
-
-// Item writes a list item, inside the last one of a lower level. Its marker is "-" or its number.
-func (w *Writer) Item(level int, marker, text string) {
-	const maxStep = 4
-	if text == "" {
-		return
-	}
-	if len(w.items) == 0 {
-		w.begin()
-	} else {
-		w.endLine()
-	}
-	w.items = slices.DeleteFunc(w.items, func(outer item) bool { return outer.level >= level })
-	indent := 0
-	if len(w.items) > 0 {
-		indent = w.items[len(w.items)-1].indent
-	}
-	inside := indent + min(len(marker)+1, maxStep)
-	w.items = append(w.items, item{level, inside})
-	w.write(strings.Repeat(" ", indent), marker, " ", strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", inside)))
-}
-
-// Code writes lines of code. Those that follow each other share a fence.
-func (w *Writer) Code(lines string) {
-	w.code, w.items = append(w.code, lines), nil
-}
-
-func (w *Writer) closeCode() {
-	code := strings.Trim(strings.Join(w.code, "\n"), "\n")
-	w.code = nil
-	if code != "" && !w.nested {
-		fence := fence(code, 3)
-		code = fence + "\n" + code + "\n" + fence
-	}
-	w.Paragraph(code)
-}
-
-// fence returns a run of backticks, of at least a length, that code does not have.
-func fence(code string, length int) string {
-	for run := range strings.FieldsFuncSeq(code, func(r rune) bool { return r != '`' }) {
-		length = max(length, len(run)+1)
-	}
-	return strings.Repeat("`", length)
-}
-
-// OneLine returns text with each run of white space as one space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
