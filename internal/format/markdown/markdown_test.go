@@ -71,6 +71,35 @@ func TestNestedTextHasNoSections(t *testing.T) {
 	testkit.Equal(t, d.Headings, nil)
 }
 
+func TestBlocksWithAnInside(t *testing.T) {
+	w := newWriter(t, false)
+	bold := Mark{Open: "**", Close: "**"}
+	w.Block(func() { w.Listed("1.", func() { w.Marked(bold, w.Space) }) })
+	w.Quoted(func() {
+		w.Listed("100.", func() {
+			w.Marked(bold, func() { w.Lines("boil\nthe  water") })
+			w.Block(func() { w.CodeBlock("sh", "a\n\nb") })
+		})
+	})
+	w.Gap()
+	w.Row(2, func(column int) { w.CodeBlock("", []string{"a|b\nc", ""}[column]) })
+	w.HeaderRule(2)
+	testkit.Equal(t, strings.Split(w.Document().Text, "\n"), []string{
+		"> 100. **boil**", ">      **the water**", ">", ">      ```sh", ">      a", ">", ">      b", ">      ```",
+		"", "| `a\\|b`<br>`c` | |", "|---|---|",
+	})
+}
+
+func TestTagCharactersAreLeftOut(t *testing.T) {
+	const planted = "\U000E0067\U000E006F\U000E007F"
+	w := newWriter(t, false)
+	w.Heading(1, "Tea"+planted, "")
+	w.Table([][]string{{flags[1] + planted, "🏴" + planted, "葛\U000E0100"}})
+	d := w.Document()
+	testkit.Equal(t, d.Text, "# Tea\n\n| "+flags[1]+" | 🏴 | 葛\U000E0100 |\n|---|---|---|")
+	testkit.Equal(t, d.Headings[0].Title, "Tea")
+}
+
 func TestTextIsLimited(t *testing.T) {
 	var failure error
 	w := NewWriter(false, func(err error) { failure = err })

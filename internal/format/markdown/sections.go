@@ -27,8 +27,12 @@ type target struct {
 
 // HeadingLine starts a section, with a title that write writes.
 func (w *Writer) HeadingLine(level int, title, anchor string, write func()) {
-	w.sections.headings = append(w.sections.headings, document.Section{Level: level, Title: title, Anchor: anchor, Start: w.Len()})
+	w.sections.headings = append(w.sections.headings, w.newSection(level, title, anchor))
 	w.titleLine(strings.Repeat("#", level)+" ", write)
+}
+
+func (w *Writer) newSection(level int, title, anchor string) document.Section {
+	return document.Section{Level: level, Title: WithoutTags(title), Anchor: WithoutTags(anchor), Start: w.Len()}
 }
 
 // HasHeading reports whether a section has been started.
@@ -51,7 +55,7 @@ func (w *Writer) Term(title, anchor string, sharesDefinition bool, write func())
 	if !sharesDefinition || s.undefined.to-s.undefined.from >= maxShared {
 		s.undefined.from = len(s.terms)
 	}
-	s.terms = append(s.terms, document.Section{Title: title, Anchor: anchor, Start: w.Len()})
+	s.terms = append(s.terms, w.newSection(0, title, anchor))
 	s.undefined.to = len(s.terms)
 	w.titleLine("", write)
 	s.extendTerms(w.Len())
@@ -92,7 +96,7 @@ func (w *Writer) Anchored(id string, isBlock bool, write func()) {
 		start = *s.titleStart
 	}
 	at := len(s.targets)
-	s.targets = append(s.targets, target{id: id, start: start})
+	s.targets = append(s.targets, target{id: WithoutTags(id), start: start})
 	write()
 	if isBlock {
 		s.targets[at].end = w.Len()

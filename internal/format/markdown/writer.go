@@ -1,5 +1,6 @@
 // Package markdown writes the text of a converted document, and maps its sections.
 // Text is not escaped, so that a search finds snake_case and a[i] as they are written.
+// Unicode's tag characters are left out.
 //
 // A format that has its blocks as strings calls [Writer.Heading], [Writer.Paragraph],
 // [Writer.Item], [Writer.Code] and [Writer.Table]. One that walks a tree calls the
@@ -103,7 +104,7 @@ func (w *Writer) fits(n int) bool {
 }
 
 func (w *Writer) write(text string) {
-	if w.fits(len(text)) {
+	if text = WithoutTags(text); w.fits(len(text)) {
 		w.written += len(text)
 		w.out = append(w.out, text...)
 	}
