@@ -24,6 +24,9 @@ type Config struct {
 	// The document is at SpecURL or, if that is nil, at SpecPath.
 	SpecURL  *url.URL
 	SpecPath string
+	// GraphQL says that BaseURL is a GraphQL endpoint. Its document is a schema, as
+	// SDL or introspection JSON. With no document, the endpoint is asked for one.
+	GraphQL bool
 	// BaseURL, if not nil, replaces every server in the document.
 	BaseURL *url.URL
 	Timeout time.Duration

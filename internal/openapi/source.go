@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/format/yaml"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
+	"github.com/fetchmcp/fetchmcp/internal/yamlx"
 )
 
 const (
@@ -87,7 +87,7 @@ func (l *loader) load(location string) *file {
 		f.root = &node{file: f}
 		f.root.raw, f.err = toJSON(data)
 	}
-	if errors.Is(f.err, ErrTooLarge) || errors.Is(f.err, yaml.ErrTooDeep) || errors.Is(f.err, yaml.ErrAliases) {
+	if errors.Is(f.err, ErrTooLarge) || errors.Is(f.err, yamlx.ErrTooDeep) || errors.Is(f.err, yamlx.ErrAliases) {
 		l.exceeded = cmp.Or(l.exceeded, f.err)
 	}
 	return f
@@ -133,12 +133,12 @@ func toJSON(data []byte) (string, error) {
 		return "", fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
 	}
 	switch text := decoded.String; {
-	case jsonx.ValidWithin(text, yaml.MaxNesting):
+	case jsonx.ValidWithin(text, yamlx.MaxNesting):
 		return strings.TrimSpace(text), nil
-	case jsonx.TooDeep(text, yaml.MaxNesting):
-		return "", yaml.ErrTooDeep
+	case jsonx.TooDeep(text, yamlx.MaxNesting):
+		return "", yamlx.ErrTooDeep
 	default:
-		return yaml.ToJSON(text)
+		return yamlx.ToJSON(text)
 	}
 }
 

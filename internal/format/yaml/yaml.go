@@ -1,145 +1,70 @@
-// Package yaml reads YAML as JSON.
+// Package yaml recognises YAML, and gives it to jq.
 package yaml
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/yamlx"
 )
 
-const (
-	// MaxNesting is the deepest that values may be nested.
-	MaxNesting = 256
-	// maxAliasGrowth is how much aliases may add to a file.
-	maxAliasGrowth = 16 << 20
-)
+// Format gives jq one value for each document.
+var Format = &format.Format{Name: "YAML", Textual: true, Is: is, JSON: documents}
 
-// ErrTooDeep refuses values nested past [MaxNesting].
-var ErrTooDeep = fmt.Errorf("it is nested deeper than the limit of %d levels", MaxNesting)
+// ToJSON is [yamlx.ToJSON].
+func ToJSON(text string) (string, error) { return yamlx.ToJSON(text) }
 
-// ErrAliases refuses a file that its aliases make too large.
-var ErrAliases = fmt.Errorf("its YAML aliases expand past the limit of %s", content.Size(maxAliasGrowth))
-
-// ToJSON converts from the syntax tree, which keeps the order of keys and
-// the spelling of scalars: NO, 2024-01-01 and 1.10 stay what their author wrote.
-func ToJSON(text string) (string, error) {
-	var document yaml.Node
-	if err := newDecoder(text).Decode(&document); errors.Is(err, io.EOF) {
-		return "", errors.New("it is empty")
-	} else if err != nil {
-		return "", fmt.Errorf("it is neither JSON nor YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+func documents(src format.Source, _ format.Options) (*document.Document, error) {
+	lines, notes, err := yamlx.Documents(string(src.Data))
+	if err != nil {
+		return nil, fmt.Errorf("%w; find still reads it as text", err)
 	}
-	c := newConverter(len(text))
-	err := c.value(document.Content[0], 0)
-	return string(c.out), err
+	return &document.Document{Text: lines, Notes: notes}, nil
 }
 
-// newDecoder also takes documents that declare version 1.2, which the parser reads but would refuse.
-func newDecoder(text string) *yaml.Decoder {
-	return yaml.NewDecoder(strings.NewReader(strings.ReplaceAll("\n"+text, "\n%YAML 1.2", "\n%YAML 1.1")[1:]))
-}
-
-type converter struct {
-	out    []byte
-	merged int // members visited through merge keys, which need not add to out
-	limit  int
-}
-
-// newConverter allows for quotes and escapes, which can at most triple a text of that size.
-func newConverter(size int) *converter { return &converter{limit: 3*size + maxAliasGrowth} }
-
-func (c *converter) check(depth int) error {
-	switch {
-	case depth > MaxNesting:
-		return ErrTooDeep
-	case len(c.out)+c.merged > c.limit:
-		return ErrAliases
-	}
-	return nil
-}
-
-func (c *converter) value(n *yaml.Node, depth int) error {
-	if err := c.check(depth); err != nil {
-		return err
-	}
-	switch n = unaliased(n); n.Kind {
-	case yaml.MappingNode:
-		c.out = append(c.out, '{')
-		if err := c.members(n, map[string]bool{}, depth); err != nil {
-			return err
+func is(src format.Source) bool {
+	const headBytes = 16 << 10
+	mediaType, ext := string(src.Type), src.Ext()
+	for _, name := range []string{"yaml", "yml"} {
+		if strings.HasSuffix(mediaType, name) || ext == "."+name {
+			return true
 		}
-		c.out = append(c.out, '}')
-	case yaml.SequenceNode:
-		c.out = append(c.out, '[')
-		for i, item := range n.Content {
-			if i > 0 {
-				c.out = append(c.out, ',')
-			}
-			if err := c.value(item, depth+1); err != nil {
-				return err
-			}
-		}
-		c.out = append(c.out, ']')
-	default:
-		c.scalar(n)
 	}
-	return nil
+	head := string(src.Head(headBytes))
+	return strings.HasPrefix(head, "%YAML ") || !src.IsProse() && isNestedMapping(head)
 }
 
-// members writes a mapping's own members, then those that it merges in with "<<".
-func (c *converter) members(mapping *yaml.Node, written map[string]bool, depth int) error {
-	var merges []*yaml.Node
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		key, value := unaliased(mapping.Content[i]), unaliased(mapping.Content[i+1])
+// isNestedMapping reports whether text is plainly YAML, which most prose also
+// is by the grammar: only keys stand at its margin, each once, and one has keys under it.
+func isNestedMapping(text string) bool {
+	var nested, opened bool
+	seen := map[string]bool{}
+	for line := range strings.Lines(text) {
+		bare := strings.TrimSpace(line)
+		key, value, isMember := cutKey(bare)
 		switch {
-		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
-			merges = append(merges, value.Content...)
-		case key.Tag == "!!merge":
-			merges = append(merges, value)
-		case !written[key.Value]:
-			if len(written) > 0 {
-				c.out = append(c.out, ',')
+		case bare == "" || bare[0] == '#' || !strings.HasSuffix(line, "\n"):
+		case bare == "---":
+			if len(seen) > 0 && strings.HasPrefix(text, "---") {
+				nested = false // it may have been the front matter of Markdown
 			}
-			written[key.Value] = true
-			c.out = append(jsonx.AppendQuote(c.out, key.Value), ':')
-			if err := c.value(value, depth+1); err != nil {
-				return err
-			}
+			clear(seen)
+		case line[0] == ' ' || len(seen) > 0 && strings.HasPrefix(line, "- "):
+			nested, opened = nested || opened && isMember, false
+		case !isMember || seen[key]:
+			return false
+		default:
+			seen[key], opened = true, value == ""
 		}
 	}
-	for _, merge := range merges {
-		merge = unaliased(merge)
-		c.merged += 1 + len(merge.Content)
-		if err := c.check(depth + 1); err != nil {
-			return err
-		}
-		if err := c.members(merge, written, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
+	return nested
 }
 
-func (c *converter) scalar(n *yaml.Node) {
-	switch tag := n.ShortTag(); {
-	case tag == "!!null":
-		c.out = append(c.out, "null"...)
-	case (tag == "!!bool" || tag == "!!int" || tag == "!!float") && jsonx.Valid(strings.ToLower(n.Value)):
-		c.out = append(c.out, strings.ToLower(n.Value)...)
-	default:
-		c.out = jsonx.AppendQuote(c.out, n.Value)
-	}
-}
-
-func unaliased(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
+// cutKey splits a line whose key is one word that starts in lower case, as sentences do not.
+func cutKey(line string) (key, value string, ok bool) {
+	key, value, ok = strings.Cut(line+" ", ": ")
+	startsLower := key != "" && 'a' <= key[0] && key[0] <= 'z'
+	return key, value, ok && startsLower && !strings.Contains(key, " ")
 }

@@ -1,4 +1,4 @@
-package yaml
+package yamlx
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -44,9 +43,9 @@ func (s *survey) keys(mapping *yaml.Node) error {
 	for member := range slices.Chunk(mapping.Content, 2) {
 		switch key := unaliased(member[0]); {
 		case key.Kind != yaml.ScalarNode:
-			return fmt.Errorf("a key on line %d is a list or a mapping, as {{ in a template is, and JSON has no such key; find still reads it as text", member[0].Line)
+			return fmt.Errorf("a key on line %d is a list or a mapping, as {{ in a template is, and JSON has no such key", member[0].Line)
 		case key.Tag == "!!merge" && !isMergeable(unaliased(member[1])):
-			return fmt.Errorf("<< on line %d merges what is not a mapping; find still reads it as text", key.Line)
+			return fmt.Errorf("<< on line %d merges what is not a mapping", key.Line)
 		case key.Tag != "!!merge" && seen[key.Value]:
 			s.repeatedKey = cmp.Or(s.repeatedKey, key)
 		default:
@@ -65,7 +64,10 @@ func (s *survey) notes() []string {
 	const maxQuoted = 60
 	var notes []string
 	note := func(format, text string, line int) {
-		notes = append(notes, fmt.Sprintf(format, content.Abridge(text, maxQuoted), line))
+		if len(text) > maxQuoted {
+			text = "…" // a part of a secret could not be masked
+		}
+		notes = append(notes, fmt.Sprintf(format, text, line))
 	}
 	switch {
 	case s.documents == 0:
