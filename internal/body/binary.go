@@ -13,7 +13,7 @@ import (
 )
 
 // renderBinary shows a file in a format, and describes one that is in none or is damaged.
-func (b *Body) renderBinary(ctx context.Context, s view.Selection, depth int) (*rendering, error) {
+func (b *Body) renderBinary(ctx context.Context, s selection, depth int) (*rendering, error) {
 	f, err := b.format(ctx)
 	if err != nil {
 		return b.unreadable(ctx, "file", err)
@@ -21,7 +21,7 @@ func (b *Body) renderBinary(ctx context.Context, s view.Selection, depth int) (*
 	isImage := f.Picture != nil && f.Document == nil
 	var r *rendering
 	switch {
-	case f.Member != nil && (s.Section != "" || f.Document == nil && s.View != view.Raw):
+	case unpacks(f) && (s.Section != "" || f.Document == nil && s.View != view.Raw):
 		r, err = b.renderMember(ctx, f, s, depth)
 	case isImage, f.Picture != nil && s.View == view.Image:
 		r, err = b.renderPicture(ctx, f, s.Section)
@@ -37,7 +37,7 @@ func (b *Body) renderBinary(ctx context.Context, s view.Selection, depth int) (*
 		return nil, err
 	}
 	switch {
-	case f != plain && !isImage && (s.View != view.Raw || f.Member != nil && s.Section != ""):
+	case f != plain && !isImage && (s.View != view.Raw || unpacks(f) && s.Section != ""):
 		r.notes = slices.Insert(r.notes, 0, f.Name+", "+b.digest())
 	case s.Filters():
 		r.notes = append(r.notes, "The body is not text, so section, find and jq do not apply.")

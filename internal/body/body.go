@@ -117,6 +117,10 @@ func (b *Body) source() format.Source {
 	return src
 }
 
+func (b *Body) input() convert.Input {
+	return convert.Input{Data: b.source().Data, Type: b.mediaType, URL: b.url}
+}
+
 // format recognises the body, on first use. For binary data even that is work
 // for a worker: it may mean opening a zip file.
 func (b *Body) format(ctx context.Context) (*format.Format, error) {
@@ -126,7 +130,7 @@ func (b *Body) format(ctx context.Context) (*format.Format, error) {
 	var f *format.Format
 	switch src := b.source(); b.kind {
 	case kindBinary:
-		out, err := convert.Run(ctx, b.pool, convert.Task{Hook: convert.Recognize, Source: src})
+		out, err := convert.Run(ctx, b.pool, convert.Task{Hook: convert.Recognize, Source: b.input()})
 		if err != nil {
 			return nil, err
 		}

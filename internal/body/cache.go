@@ -7,7 +7,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
-	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
 // maxConversions is enough for a page's main content and its whole.
@@ -99,7 +98,7 @@ func (c *cache) setMember(m *member) {
 	c.member = m
 }
 
-func (c *cache) rendering(s view.Selection) *rendering {
+func (c *cache) rendering(s selection) *rendering {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.last == nil || c.last.selection != s {

@@ -29,7 +29,7 @@ func (e *conversionError) Unwrap() error { return e.cause }
 
 // run has a worker use one of f's hooks on the body, and masks what comes back.
 func (b *Body) run(ctx context.Context, f *format.Format, hook convert.Hook, options format.Options) (convert.Output, error) {
-	out, err := convert.Run(ctx, b.pool, convert.Task{Format: f.Name, Hook: hook, Source: b.source(), Options: options})
+	out, err := convert.Run(ctx, b.pool, convert.Task{Format: f.Name, Hook: hook, Source: b.input(), Options: options})
 	if err != nil {
 		return out, &conversionError{b, hook, options, b.masked(err)}
 	}

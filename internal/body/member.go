@@ -10,7 +10,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/format"
-	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
 // maxNesting is how many containers may lie around a file.
@@ -44,7 +43,7 @@ func (b *Body) unpack(ctx context.Context, f *format.Format, name string, depth 
 }
 
 // inner returns the body of a file that lay in b.
-func (b *Body) inner(file format.Source) *Body {
+func (b *Body) inner(file convert.Input) *Body {
 	src := Source{Data: file.Data, URL: file.URL, Redactor: b.redactor}
 	if !utf8.Valid(src.Data) && content.TypeOf(http.DetectContentType(src.Data)) == "text/plain" {
 		src.ContentType = "text/plain" // a log is text even if a byte of it is not UTF-8
@@ -52,7 +51,7 @@ func (b *Body) inner(file format.Source) *Body {
 	return New(b.pool, src)
 }
 
-func (b *Body) renderMember(ctx context.Context, f *format.Format, s view.Selection, depth int) (*rendering, error) {
+func (b *Body) renderMember(ctx context.Context, f *format.Format, s selection, depth int) (*rendering, error) {
 	m, err := b.member(ctx, f, s.Section, depth)
 	if err != nil {
 		return nil, err
@@ -72,7 +71,7 @@ func (b *Body) renderMember(ctx context.Context, f *format.Format, s view.Select
 func (b *Body) file(ctx context.Context, name string) ([]byte, error) {
 	for depth := 0; ; depth++ {
 		f, err := b.format(ctx)
-		if err != nil || f.Member == nil {
+		if err != nil || !unpacks(f) {
 			return nil, err
 		}
 		out, err := b.unpack(ctx, f, name, depth)

@@ -15,7 +15,7 @@ import (
 )
 
 // prose renders the body's Markdown, a section of it, or the outline of either.
-func (b *Body) prose(ctx context.Context, f *format.Format, s view.Selection, options format.Options) (*rendering, error) {
+func (b *Body) prose(ctx context.Context, f *format.Format, s selection, options format.Options) (*rendering, error) {
 	doc, err := b.document(ctx, f, options)
 	if err != nil {
 		return nil, err

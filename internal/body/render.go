@@ -17,7 +17,7 @@ import (
 
 // A rendering is the whole result of a selection. It does not change once it is cached.
 type rendering struct {
-	selection view.Selection
+	selection selection
 	text      string
 	image     *format.Picture
 	notes     []string
@@ -39,13 +39,15 @@ func newText(text string, notes ...string) *rendering {
 }
 
 // render returns the result of s. The body lies inside depth containers.
-func (b *Body) render(ctx context.Context, s view.Selection, depth int) (*rendering, error) {
+func (b *Body) render(ctx context.Context, s selection, depth int) (*rendering, error) {
 	if r := b.cache.rendering(s); r != nil {
 		return r, nil
 	}
 	var r *rendering
 	var err error
-	if b.kind == kindBinary {
+	if s.JQ != "" && jq.ReadsOnlyVariables(s.JQ) {
+		r, err = b.filter(ctx, plain, s)
+	} else if b.kind == kindBinary {
 		r, err = b.renderBinary(ctx, s, depth)
 	} else {
 		r, err = b.renderText(ctx, s)
@@ -60,7 +62,7 @@ func (b *Body) render(ctx context.Context, s view.Selection, depth int) (*render
 	return r, nil
 }
 
-func (b *Body) renderText(ctx context.Context, s view.Selection) (*rendering, error) {
+func (b *Body) renderText(ctx context.Context, s selection) (*rendering, error) {
 	if b.text == "" {
 		return &rendering{whole: true, unpaged: true}, nil
 	}
@@ -80,7 +82,7 @@ func (b *Body) renderText(ctx context.Context, s view.Selection) (*rendering, er
 }
 
 // pick applies s to a body of format f.
-func (b *Body) pick(ctx context.Context, f *format.Format, s view.Selection) (*rendering, error) {
+func (b *Body) pick(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
 	if err := b.checkFits(f, s); err != nil {
 		return nil, err
 	}
@@ -98,7 +100,7 @@ func (b *Body) pick(ctx context.Context, f *format.Format, s view.Selection) (*r
 }
 
 // checkFits refuses a selection that is for another kind of body.
-func (b *Body) checkFits(f *format.Format, s view.Selection) error {
+func (b *Body) checkFits(f *format.Format, s selection) error {
 	name, isData := f.Name, b.kind == kindJSON || b.kind == kindJSONLines
 	if isData {
 		name = "JSON"
@@ -123,7 +125,7 @@ func (b *Body) checkFits(f *format.Format, s view.Selection) error {
 }
 
 // selectText applies all of a selection but its pattern.
-func (b *Body) selectText(ctx context.Context, f *format.Format, s view.Selection) (*rendering, error) {
+func (b *Body) selectText(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
 	options := format.Options{Whole: s.View == view.Page, Plain: s.View == view.Text, Selector: s.Selector}
 	switch {
 	case s.JQ != "":
@@ -164,18 +166,18 @@ func (b *Body) shape(ctx context.Context, f *format.Format) (*rendering, error) 
 	return newText(view.Shape(data.Text, view.OutlineBytes), data.Notes...), nil
 }
 
-func (b *Body) filter(ctx context.Context, f *format.Format, s view.Selection) (*rendering, error) {
+func (b *Body) filter(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
 	data, err := b.values(ctx, f, s.Selector)
 	if err != nil {
 		return nil, err
 	}
-	results, err := jq.Run(ctx, b.pool, jq.Task{Filter: s.JQ, Input: data.Text, Bare: s.View == view.Text})
+	answer, err := jq.RunWithNotes(ctx, b.pool, jq.Task{Filter: s.JQ, Input: data.Text, Variables: s.variables, Bare: s.View == view.Text})
 	if err != nil {
 		return nil, fmt.Errorf("jq failed: %w", b.masked(err))
 	}
-	results, notes := b.redactor.Shown(results), slices.Clone(data.Notes)
-	if strings.Contains(s.JQ, "keys_unsorted") {
-		notes = append(notes, `This jq keeps no order of keys, so keys_unsorted sorts them; view "outline" has their real order.`)
+	results, notes := b.redactor.Shown(answer.Results), slices.Clone(data.Notes)
+	for _, note := range answer.Notes {
+		notes = append(notes, b.redactor.Shown(note))
 	}
 	switch {
 	case results == "":

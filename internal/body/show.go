@@ -28,7 +28,13 @@ type Window struct {
 // not filter, is shown as its shape if mayShape is set. If ctx ends first, the
 // work stops and the error wraps ctx's.
 func (b *Body) Show(ctx context.Context, q view.Query, mayShape bool) (Window, error) {
-	r, err := b.render(ctx, q.Selection, 0)
+	return b.View(ctx, Request{Query: q, MayShape: mayShape})
+}
+
+// View returns a window on the body.
+func (b *Body) View(ctx context.Context, req Request) (Window, error) {
+	q, mayShape := req.Query, req.MayShape
+	r, err := b.render(ctx, req.selection(), 0)
 	switch {
 	case err != nil:
 		return Window{}, err
@@ -55,7 +61,7 @@ func (b *Body) Export(ctx context.Context, s view.Selection) (data []byte, notes
 			return file, nil, err
 		}
 	}
-	r, err := b.render(ctx, s, 0)
+	r, err := b.render(ctx, selection{Selection: s}, 0)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -79,7 +85,7 @@ func (b *Body) Locate(ctx context.Context, fragment string, s view.Selection) st
 		return ""
 	case b.kind == kindBinary && f.Section != nil: // these name pages, and one that is missing must be reported
 		return fragment
-	case f.Member != nil && f.Document == nil: // it wraps one file
+	case unpacks(f) && f.Document == nil: // it wraps one file
 		m, err := b.member(ctx, f, "", 0)
 		if err != nil || m.body.wraps(ctx) {
 			return ""
@@ -103,5 +109,5 @@ func (b *Body) Locate(ctx context.Context, fragment string, s view.Selection) st
 // wraps reports whether b is only a wrapping, of which there may be no end.
 func (b *Body) wraps(ctx context.Context) bool {
 	f, err := b.format(ctx)
-	return err == nil && f.Member != nil && f.Document == nil
+	return err == nil && unpacks(f) && f.Document == nil
 }

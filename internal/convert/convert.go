@@ -3,8 +3,10 @@ package convert
 
 import (
 	"context"
+	"io"
 	"slices"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
@@ -32,7 +34,7 @@ type Task struct {
 	// Format is a format's name.
 	Format  string
 	Hook    Hook
-	Source  format.Source
+	Source  Input
 	Options format.Options
 }
 
@@ -42,7 +44,7 @@ type Output struct {
 	Format   string
 	Document document.Document
 	Picture  format.Picture
-	Member   format.Source
+	Member   Input
 	// Rest is what is left of a member's name.
 	Rest string
 }
@@ -72,16 +74,27 @@ func do(t Task) (out Output, err error) {
 	f := Named(t.Format)
 	switch t.Hook {
 	case Recognize:
-		if f = First(func(f *format.Format) bool { return !f.Textual && f.Is(t.Source) }); f != nil {
+		if f = First(func(f *format.Format) bool { return !f.Textual && f.Is(t.Source.source()) }); f != nil {
 			out.Format = f.Name
 		}
 	case Member:
-		out.Member, out.Rest, err = f.Member(t.Source, t.Options.Section)
+		if f.Unpack != nil {
+			m, err := f.Unpack(t.Source.source(), t.Options.Section)
+			if err != nil {
+				return out, err
+			}
+			out.Member.URL, out.Rest = m.URL, m.Rest
+			out.Member.Data, err = io.ReadAll(io.LimitReader(m.Content, format.MaxSize))
+			return out, err
+		}
+		var m format.Source
+		m, out.Rest, err = f.Member(t.Source.source(), t.Options.Section)
+		out.Member = Input{Data: m.Data, URL: m.URL}
 	case Picture:
-		out.Picture, err = valueOf(f.Picture(t.Source, t.Options))
+		out.Picture, err = valueOf(f.Picture(t.Source.source(), t.Options))
 	default:
 		conversions := [...]format.Conversion{Document: f.Document, Section: f.Section, Outline: f.Outline, JSON: f.JSON, Markup: f.Markup}
-		out.Document, err = valueOf(conversions[t.Hook](t.Source, t.Options))
+		out.Document, err = valueOf(conversions[t.Hook](t.Source.source(), t.Options))
 	}
 	return out, err
 }
@@ -91,4 +104,15 @@ func valueOf[T any](pointer *T, err error) (value T, _ error) {
 		return value, err
 	}
 	return *pointer, nil
+}
+
+// An Input is a [format.Source] that can cross a pipe.
+type Input struct {
+	Data []byte
+	Type content.MediaType
+	URL  string
+}
+
+func (in Input) source() format.Source {
+	return format.Source{Data: in.Data, Type: in.Type, URL: in.URL}
 }

@@ -2,52 +2,7 @@
 // package below this one, which exports a [Format].
 package format
 
-import (
-	"bytes"
-	"net/url"
-	"path"
-	"strings"
-
-	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/document"
-)
-
-// A Source is a body to read.
-type Source struct {
-	// Data is UTF-8 with no byte order mark for a textual format, and otherwise as it came.
-	Data []byte
-	// Type is the declared media type, which may be empty or wrong.
-	Type content.MediaType
-	// URL is the base of links, and its path names the file.
-	URL string
-}
-
-// Size returns the number of bytes in the source.
-func (s Source) Size() int64 { return int64(len(s.Data)) }
-
-// ReadAt implements [io.ReaderAt]. A format that can be read in part reads through it.
-func (s Source) ReadAt(p []byte, offset int64) (int, error) {
-	return bytes.NewReader(s.Data).ReadAt(p, offset)
-}
-
-// Head returns the source's first n bytes, or all of a shorter one.
-func (s Source) Head(n int) []byte { return s.Data[:min(n, len(s.Data))] }
-
-// Ext returns the extension of the source's name, in lower case and with its dot.
-func (s Source) Ext() string {
-	u, err := url.Parse(s.URL)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(path.Ext(u.Path))
-}
-
-// IsProse reports whether the source's type or name is that of Markdown or a log,
-// which may look like data by chance.
-func (s Source) IsProse() bool {
-	ext := s.Ext()
-	return s.Type == "text/markdown" || ext == ".md" || ext == ".markdown" || ext == ".log"
-}
+import "github.com/fetchmcp/fetchmcp/internal/document"
 
 // Options say what a reader asked for. A format ignores those that mean nothing to it.
 type Options struct {
@@ -62,7 +17,8 @@ type Options struct {
 }
 
 // A Conversion reads a source as text. Its error gives the cause as a clause,
-// such as "it is protected by a password".
+// such as "it is protected by a password". That is the body's fault unless
+// package fault says otherwise.
 type Conversion func(Source, Options) (*document.Document, error)
 
 // A Format is the ways in which one kind of file can be read. Each function but
@@ -78,6 +34,9 @@ type Format struct {
 	// and its name. On text it runs in the server, and must be quick.
 	Is func(Source) bool
 
+	// Prepare does slow work that the other hooks would otherwise do on their first
+	// use in a process. It runs to its end even if the call that needed it has given up.
+	Prepare func() error
 	// Document gives Markdown. Without it, text is shown as it is.
 	Document Conversion
 	// Section gives just Options.Section, where cutting it from Document would cost too much.
@@ -90,8 +49,9 @@ type Format struct {
 	Markup Conversion
 	// Picture gives an image that hosts accept.
 	Picture func(Source, Options) (*Picture, error)
-	// Member returns the file that the start of name picks from a container, and
-	// the rest of name, which is a section of that file. A format with Member and
-	// no Document wraps one file, which an empty name picks.
+	// Unpack opens the file that the start of name picks from a container. A format
+	// with Unpack and no Document wraps one file, which an empty name picks.
+	Unpack func(src Source, name string) (*Member, error)
+	// Member is the old form of Unpack.
 	Member func(src Source, name string) (member Source, rest string, err error)
 }
