@@ -31,7 +31,11 @@ func (p process) call(ctx context.Context, line *config.CommandLine, words []str
 	return c.withServer(ctx, func(s *server.Server) error {
 		ctx, done := context.WithCancel(ctx)
 		defer done()
-		result, err := s.Call(ctx, words[0], &tool.Call{Arguments: arguments, Client: tool.OnlyClient})
+		call := &tool.Call{Arguments: arguments, Client: tool.OnlyClient}
+		if person := p.terminal(); person != nil {
+			call.Ask = person.confirm
+		}
+		result, err := s.Call(ctx, words[0], call)
 		if err != nil {
 			return usageError{err}
 		}

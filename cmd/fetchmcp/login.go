@@ -45,7 +45,7 @@ func (p process) invite(i auth.Invitation) {
 	fmt.Fprintf(p.stdout, "Open this page, and approve the login:\n\n  %s\n\n", i.URL)
 	if i.Code != "" {
 		fmt.Fprintf(p.stdout, "The code is %s\n\n", i.Code)
-	} else if p.stdinIsTerminal() {
+	} else if p.terminal() != nil {
 		go func() { _ = browser.OpenURL(i.URL) }() // some browsers never return, and the URL is printed
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	"golang.org/x/term"
-
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
@@ -29,16 +27,11 @@ func (p process) serve(ctx context.Context, line *config.CommandLine) error {
 		if !c.Stdio {
 			return s.ListenAndServe(ctx, c.http)
 		}
-		if p.stdinIsTerminal() {
+		if p.terminal() != nil {
 			fmt.Fprintln(p.stderr, "fetchmcp is serving MCP on stdio, and waits for a host. Press Ctrl-C to stop, or see fetchmcp --help.")
 		}
 		return s.ServeStdio(ctx, p.stdin, p.stdout)
 	})
-}
-
-func (p process) stdinIsTerminal() bool {
-	file, ok := p.stdin.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // withServer builds the server that c describes, passes it to use, and then takes it down.

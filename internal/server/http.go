@@ -50,6 +50,7 @@ func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
 func (s *Server) serve(ctx context.Context, listener *drainingListener, config HTTPConfig) error {
 	streams, endStreams := context.WithCancel(context.Background())
 	defer endStreams()
+	defer s.stopCalls() // those that wait for a retry
 	sessions := newSessions(maxSessions, idleSession)
 	defer sessions.closeAll()
 	server := &http.Server{

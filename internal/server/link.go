@@ -5,6 +5,9 @@ import (
 	"context"
 	"crypto/rand"
 	"sync"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // A link is where a client waits for replies: stdio, one HTTP request, or an SSE
@@ -16,6 +19,11 @@ import (
 type link struct {
 	ctx context.Context
 	end context.CancelFunc
+	// input ends when the client can send nothing more, and so answer no question.
+	input    context.Context
+	endInput context.CancelFunc
+	// lateHandshake is that of a client which fell back to one. The SDK does not record it.
+	lateHandshake atomic.Pointer[mcp.InitializeParams]
 	// sender is from [senderOf], or empty for the process's only client.
 	sender string
 
@@ -25,6 +33,7 @@ type link struct {
 func newLink(ctx context.Context, sender string) *link {
 	l := &link{sender: sender}
 	l.ctx, l.end = context.WithCancel(ctx)
+	l.input, l.endInput = context.WithCancel(l.ctx)
 	return l
 }
 

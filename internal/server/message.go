@@ -93,8 +93,11 @@ func decodeMessage(text string) (jsonrpc.Message, error) {
 			req.Params = json.RawMessage(params.Raw)
 		}
 		return req, nil
-	case !method.Exists() && (fields["result"].Exists() || fields["error"].Exists()):
-		return &jsonrpc.Response{ID: id}, nil // this server asks nothing, so nothing awaits it
+	case method.Exists():
+	case fields["error"].Type != gjson.Null:
+		return &jsonrpc.Response{ID: id, Error: &jsonrpc.Error{Code: fields["error"].Get("code").Int(), Message: fields["error"].Get("message").Str}}, nil
+	case fields["result"].Exists():
+		return &jsonrpc.Response{ID: id, Result: json.RawMessage(fields["result"].Raw)}, nil
 	}
 	return nil, invalidRequest(text, `the message is not a JSON-RPC request: it needs "jsonrpc":"2.0", a method, and a string or number as its id`)
 }

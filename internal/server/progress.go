@@ -10,6 +10,7 @@ import (
 
 // A progress tells a client how far one call has come. It repeats its last
 // message at intervals, which keeps a host from giving up on a long call.
+// A nil progress tells nothing.
 type progress struct {
 	notify   func(*mcp.ProgressNotificationParams)
 	began    time.Time
@@ -21,7 +22,11 @@ type progress struct {
 	stopped bool
 }
 
+// startProgress returns nil if the client gave no token.
 func startProgress(ctx context.Context, session *mcp.ServerSession, token any, interval time.Duration) *progress {
+	if token == nil {
+		return nil
+	}
 	p := &progress{
 		// A notification that cannot be sent is no reason to fail the call.
 		notify: func(params *mcp.ProgressNotificationParams) { _ = session.NotifyProgress(ctx, params) },
@@ -38,6 +43,9 @@ func startProgress(ctx context.Context, session *mcp.ServerSession, token any, i
 // call's age in seconds, and always grows, as the protocol demands.
 func (p *progress) report(message string) {
 	const leastStep = 0.001
+	if p == nil {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.stopped {
@@ -53,6 +61,9 @@ func (p *progress) report(message string) {
 
 // stop returns when no notification can follow the reply.
 func (p *progress) stop() {
+	if p == nil {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.stopped = true

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -33,13 +34,15 @@ type timing struct {
 	notice time.Duration
 	// quiet is how long after the last call its memory goes back to the system.
 	quiet time.Duration
+	// answer is how long a person has for a question.
+	answer time.Duration
 }
 
 var defaultTiming = timing{
 	progress: 2 * time.Second,
 	arrival:  250 * time.Millisecond, drain: 8 * time.Second, flush: time.Second, linger: 500 * time.Millisecond,
 	header: 10 * time.Second, body: time.Minute, write: time.Minute,
-	notice: 2 * time.Second, quiet: 5 * time.Second,
+	notice: 2 * time.Second, quiet: 5 * time.Second, answer: 10 * time.Minute,
 }
 
 // A Server answers MCP requests with a set of tools. It serves one transport, once.
@@ -51,6 +54,9 @@ type Server struct {
 
 	exchanges exchanges
 	slots     *slots
+	questions semaphore
+	// roundTrips is what [roundTrip.open] points to.
+	roundTrips sync.Map
 	// unanswered counts the calls that wait, run or are being answered.
 	unanswered atomic.Int64
 	quiet      *time.Timer
@@ -63,7 +69,7 @@ type Server struct {
 func New(name, version string, set *tool.Set, log *slog.Logger) *Server {
 	s := &Server{
 		identity: mcp.Implementation{Name: name, Version: version}, set: set,
-		log: log, timing: defaultTiming, slots: newSlots(),
+		log: log, timing: defaultTiming, slots: newSlots(), questions: make(semaphore, maxQuestions),
 	}
 	s.stopped, s.stopCalls = context.WithCancel(context.Background())
 	s.quiet = time.AfterFunc(s.timing.quiet, returnMemory)

@@ -64,7 +64,7 @@ func TestOnlyWhatNeedsTheRestOfTheSetWaitsForIt(t *testing.T) {
 	}{
 		{line: ping, want: "[]"},
 		{line: callLine(1, "echo"), failure: errors.New("no document"), want: `["{}"]`},
-		{line: list, waits: time.Minute, want: "[6]"},
+		{line: list, waits: time.Minute, want: "[7]"},
 		{line: callLine(1, "late"), waits: time.Minute, want: `["{}"]`},
 		{line: callLine(1, "hidden"), waits: time.Minute, want: `["tool \"hidden\" is not served, because of --read-only"]`},
 		{line: list, failure: errors.New("no document"), waits: time.Minute, want: `["no document"]`},

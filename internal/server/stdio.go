@@ -26,6 +26,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		link: newLink(context.WithoutCancel(ctx), ""), pending: map[jsonrpc.ID]bool{}, broken: make(chan error, 1),
 	}
 	defer conn.link.end()
+	defer s.stopCalls() // those that wait for a retry
 	conn.settled.L = &conn.mu
 	session, err := s.newMCP(func(http.Header) *link { return conn.link }).Connect(ctx, conn, nil)
 	if err != nil {
@@ -89,6 +90,7 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 			continue
 		}
 		if err != nil {
+			c.link.endInput()
 			c.awaitPending() // the SDK cancels every call when Read fails
 		}
 		return message, err

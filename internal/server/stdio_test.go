@@ -31,7 +31,7 @@ type fixture struct {
 	running          atomic.Int32
 }
 
-// newFixture serves echo, client, steps, panic, and wait, which runs until it is released or stopped.
+// newFixture serves echo, client, steps, panic, ask, and wait, which runs until it is released or stopped.
 func newFixture() *fixture {
 	f := &fixture{started: make(chan struct{}, 999), stopped: make(chan struct{}, 999), release: make(chan struct{})}
 	newTool := func(name string, run func(context.Context, *tool.Call) string) tool.Tool {
@@ -47,6 +47,10 @@ func newFixture() *fixture {
 			call.Progress("two")
 			time.Sleep(3 * time.Second)
 			return "done"
+		}),
+		newTool("ask", func(ctx context.Context, call *tool.Call) string {
+			f.running.Add(1)
+			return askEach(ctx, call)
 		}),
 		newTool("panic", func(context.Context, *tool.Call) string { panic("hunter2") }),
 		newTool("wait", func(ctx context.Context, _ *tool.Call) string {
@@ -216,7 +220,7 @@ func expectService(t *testing.T, transport mcp.Transport, version string) {
 	testkit.Equal(t, session.InitializeResult().ProtocolVersion, version)
 	list, err := session.ListTools(t.Context(), nil)
 	testkit.Must(t, err)
-	testkit.Equal(t, len(list.Tools), 5)
+	testkit.Equal(t, len(list.Tools), 6)
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo", Arguments: map[string]int{"n": 9007199254740993}})
 	testkit.Must(t, err)
 	testkit.Equal(t, testkit.Text(result), `{"n":9007199254740993}`)
