@@ -1,9 +1,7 @@
 package pdf
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +13,7 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
@@ -22,9 +21,7 @@ import (
 type file struct {
 	pdfium pdfium.Pdfium
 	doc    references.FPDF_DOCUMENT
-	// data is what PDFium reads from, and digest identifies it.
-	data   *bytes.Reader
-	digest [sha256.Size]byte
+	src    format.Source
 
 	pageCount, pagesRead int
 	// form is empty unless the file has fields.
@@ -40,8 +37,7 @@ const maxWarmPages = 300
 // warm keeps the engine, and the last file open, since a reader of one page often wants the next.
 var warm struct {
 	sync.Mutex
-	engine pdfium.Pool
-	file   *file
+	file *file
 }
 
 // withFile makes a method of file, which takes a section's name, into a hook of a format.
@@ -49,7 +45,7 @@ func withFile[T any](read func(*file, string) (*T, error)) func(format.Source, f
 	return func(src format.Source, options format.Options) (*T, error) {
 		warm.Lock()
 		defer warm.Unlock()
-		if err := warmUp(src.Data); err != nil {
+		if err := warmUp(src); err != nil {
 			return nil, err
 		}
 		result, err := read(warm.file, sectionName(options.Section))
@@ -60,31 +56,31 @@ func withFile[T any](read func(*file, string) (*T, error)) func(format.Source, f
 		if warm.file.pagesRead > maxWarmPages {
 			coolDown()
 		}
-		return result, err
+		if err != nil {
+			return nil, fault.Argument.Errorf("%w", err)
+		}
+		return result, nil
 	}
 }
 
 // warmUp makes data the warm file.
-func warmUp(data []byte) (err error) {
-	digest := sha256.Sum256(data)
-	if warm.file != nil && warm.file.digest == digest {
-		warm.file.data.Reset(data) // lets go of the last job's copy
+func warmUp(src format.Source) (err error) {
+	if warm.file != nil && src.ID != 0 && warm.file.src.ID == src.ID {
 		return nil
 	}
 	coolDown()
-	if err := checkEnds(data); err != nil {
+	if err := checkEnds(src); err != nil {
 		return err
 	}
-	if warm.engine == nil {
-		if warm.engine, err = startEngine(); err != nil {
-			return err
-		}
-	}
-	if warm.file, err = openFile(bytes.NewReader(data)); err != nil {
-		return err
-	}
-	warm.file.digest = digest
-	return nil
+	warm.file, err = openFile(src)
+	return err
+}
+
+var engine = sync.OnceValues(startEngine)
+
+func prepare() error {
+	_, err := engine()
+	return err
 }
 
 // coolDown discards the warm file with its instance, whose memory never shrinks.
@@ -96,12 +92,16 @@ func coolDown() {
 }
 
 // openFile opens data in a new instance of the warm engine. The caller must close it.
-func openFile(data *bytes.Reader) (*file, error) {
-	instance, err := warm.engine.GetInstanceWithContext(context.Background())
+func openFile(src format.Source) (*file, error) {
+	pool, err := engine()
+	if err != nil {
+		return nil, err
+	}
+	instance, err := pool.GetInstanceWithContext(context.Background())
 	if err != nil {
 		return nil, fmt.Errorf("the PDF reader cannot start: %w", err)
 	}
-	f := &file{pdfium: instance, data: data}
+	f := &file{pdfium: instance, src: src}
 	if err := f.open(); err != nil {
 		f.close()
 		return nil, explain(err)
@@ -115,7 +115,7 @@ func (f *file) close() {
 }
 
 func (f *file) open() error {
-	opened, err := f.pdfium.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(f.data, 0, f.data.Size()), FileReaderSize: f.data.Size()})
+	opened, err := f.pdfium.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(f.src, 0, f.src.Size()), FileReaderSize: f.src.Size()})
 	if err != nil {
 		return err
 	}

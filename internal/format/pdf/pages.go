@@ -25,7 +25,7 @@ func (f *file) readPages(first, last int) ([]page, error) {
 	var readers errgroup.Group
 	for range min(runtime.GOMAXPROCS(0), maxReaders, len(r.pages)/pagesPerReader) - 1 {
 		readers.Go(func() error {
-			twin, err := openFile(f.data)
+			twin, err := openFile(f.src)
 			if err != nil {
 				return err
 			}
