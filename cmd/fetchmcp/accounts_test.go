@@ -13,12 +13,12 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
-// A terminal collects a command's output, and visits each page that it is asked to open.
-type terminal struct{ testkit.Log }
+// A screen collects a command's output, and visits each page that it is asked to open.
+type screen struct{ testkit.Log }
 
 var invitation = regexp.MustCompile(`(?m)^  (http\S+)$`)
 
-func (t *terminal) Write(p []byte) (int, error) {
+func (t *screen) Write(p []byte) (int, error) {
 	if page := invitation.FindSubmatch(p); page != nil {
 		if response, err := http.Get(string(page[1])); err == nil {
 			_ = response.Body.Close()
@@ -29,7 +29,7 @@ func (t *terminal) Write(p []byte) (int, error) {
 
 // command returns the exit status, and then all that was printed.
 func command(t *testing.T, args ...string) string {
-	var output terminal
+	var output screen
 	status := run(t.Context(), args, process{testkit.Env("KEY=hunter2"), nil, &output, &output})
 	return fmt.Sprintf("exit %d\n%s", status, output.String())
 }

@@ -136,7 +136,7 @@ func httpConfig(c config.HTTP, keyring *auth.Keyring) (server.HTTPConfig, error)
 
 func documentConfig(api config.API, timeout time.Duration) catalog.Config {
 	d := catalog.Config{
-		Name: api.Name, SpecURL: api.SpecURL, SpecPath: api.SpecPath, BaseURL: api.BaseURL, Timeout: timeout,
+		Name: api.Name, SpecURL: api.SpecURL, SpecPath: api.SpecPath, BaseURL: api.BaseURL, Timeout: timeout, GraphQL: api.GraphQL,
 		HasToken: api.Auth.Token.IsSet() || api.Auth.Command != nil,
 	}
 	if api.Auth.Basic != nil || api.Auth.OAuth != nil || api.Auth.AWS != nil {
