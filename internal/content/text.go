@@ -88,13 +88,17 @@ func Cut(text string, n int) string {
 	return text[:n] // it is not UTF-8 here
 }
 
+// SafeCut returns where [Abridge] cuts text, given where it would. A worker, which
+// knows no secret, sets it to ask its server.
+var SafeCut = func(_ string, at int) int { return at }
+
 // Abridge is [Cut] that ends a shortened text with an ellipsis.
 func Abridge(text string, n int) string {
 	const ellipsis = "…"
 	if len(text) <= n {
 		return text
 	}
-	return Cut(text, n-len(ellipsis)) + ellipsis
+	return text[:SafeCut(text, len(Cut(text, n-len(ellipsis))))] + ellipsis
 }
 
 // Size spells a limit for people: in MiB when it is a whole number of them.
