@@ -1,34 +1,33 @@
 // Package archive lists zip and tar files, and unpacks one member of them, or
-// what a gzip file holds. It never touches the disk.
+// what a compressed file holds.
 package archive
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
 const (
-	// maxMember is the most that one member may unpack to.
-	maxMember  = 32 << 20
 	maxMembers = 100_000
 	// maxNames bounds a listing: in a tar, each name can unpack to a mebibyte.
 	maxNames = 16 << 20
 )
 
 var (
-	errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxMember>>20)
-	errTooMany  = fmt.Errorf("it has more than the limit of %d files", maxMembers)
+	errTooLarge = fault.Limit.Errorf("it unpacks to more than the limit of %d MiB", format.MaxSize>>20)
+	errTooMany  = fault.Limit.Errorf("it has more than the limit of %d files", maxMembers)
 )
 
 // A member is a file in an archive. Folders are not members.
@@ -43,6 +42,8 @@ type member struct {
 
 // An index is the members of an archive, in its order.
 type index struct {
+	// source is the ID of the archive.
+	source  uint64
 	members []member
 	names   int // bytes
 }
@@ -53,16 +54,31 @@ func (x *index) add(m member) error {
 	case len(x.members) > maxMembers:
 		return errTooMany
 	case x.names > maxNames:
-		return fmt.Errorf("the names of its files come to more than the limit of %s", content.Size(maxNames))
+		return fault.Limit.Errorf("the names of its files come to more than the limit of %s", content.Size(maxNames))
 	}
 	return nil
 }
 
 // A lister reads the index of one kind of archive.
-type lister func(data []byte) (*index, error)
+type lister func(format.Source) (*index, error)
+
+// lastIndex is kept, so that a second member costs no second reading of the archive.
+var lastIndex atomic.Pointer[index]
+
+func (list lister) index(src format.Source) (*index, error) {
+	if x := lastIndex.Load(); x != nil && x.source == src.ID {
+		return x, nil
+	}
+	x, err := list(src)
+	if err == nil && src.ID != 0 {
+		x.source = src.ID
+		lastIndex.Store(x)
+	}
+	return x, err
+}
 
 func (list lister) document(src format.Source, _ format.Options) (*document.Document, error) {
-	x, err := list(src.Data)
+	x, err := list.index(src)
 	if err != nil {
 		return nil, err
 	}
@@ -85,48 +101,56 @@ func (list lister) document(src format.Source, _ format.Options) (*document.Docu
 	return &document.Document{Text: strings.Join(lines, "\n"), Notes: []string{note}}, nil
 }
 
-func (list lister) member(src format.Source, name string) (_ format.Source, rest string, _ error) {
-	x, err := list(src.Data)
+func (list lister) unpack(src format.Source, name string) (*format.Member, error) {
+	x, err := list.index(src)
 	if err != nil {
-		return format.Source{}, "", err
+		return nil, err
 	}
 	m, rest, err := x.pick(name)
 	if err != nil {
-		return format.Source{}, "", err
+		return nil, fault.Argument.Assume(err)
 	}
-	data, err := m.unpack()
+	r, err := m.content()
 	if err != nil {
-		return format.Source{}, "", fmt.Errorf("%s cannot be opened: %w", m.path, err)
+		return nil, m.failure(err)
 	}
 	u := location(src)
 	u.Path = strings.TrimSuffix(u.Path, "/") + "/" + m.path
-	return format.Source{Data: data, URL: u.String()}, rest, nil
+	explain := func(err error) error { return m.failure(damaged(err)) }
+	return &format.Member{Content: explained{r, explain}, URL: u.String(), Rest: rest}, nil
 }
 
-func (m member) unpack() ([]byte, error) {
+func (m member) content() (io.Reader, error) {
 	switch {
 	case m.obstacle != "":
 		return nil, errors.New("it is " + m.obstacle)
-	case m.size > maxMember:
+	case m.size > format.MaxSize:
 		return nil, errTooLarge
 	}
 	r, err := m.open()
 	if err != nil {
 		return nil, damaged(err)
 	}
-	return readWhole(r, int(m.size))
+	return r, nil
 }
 
-// readWhole reads r to its end, where checksums are verified. The size is a hint.
-func readWhole(r io.Reader, size int) ([]byte, error) {
-	out := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := out.ReadFrom(io.LimitReader(r, maxMember+1)); err != nil {
-		return nil, damaged(err)
+// failure is the member's alone: the others can still be read.
+func (m member) failure(cause error) error {
+	return fault.Part.Assume(fmt.Errorf("%s cannot be opened: %w", m.path, cause))
+}
+
+// An explained is a decoder whose failures are put into words.
+type explained struct {
+	decoder io.Reader
+	explain func(error) error
+}
+
+func (e explained) Read(p []byte) (int, error) {
+	n, err := e.decoder.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = e.explain(err)
 	}
-	if out.Len() > maxMember {
-		return nil, errTooLarge
-	}
-	return out.Bytes(), nil
+	return n, err
 }
 
 // damaged words a decoder's error as a cause.

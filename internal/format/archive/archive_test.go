@@ -1,12 +1,16 @@
 package archive
 
 import (
+	"archive/tar"
+	"bytes"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
@@ -26,11 +30,14 @@ func TestRecognition(t *testing.T) {
 		"gzip declared as a zip": {format.Source{Data: gzipOf(t, "", []byte("tea")), Type: "application/zip"}, "gzip"},
 		"login page for a zip":   {format.Source{Data: []byte("<html>Sign in"), URL: "/a.zip"}, ""},
 		"text with tar's magic":  {source([]byte(strings.Repeat(" ", 256) + "mustard" + strings.Repeat(" ", 300))), ""},
+		"text like bzip2":        {source([]byte("BZh9 is a magic number")), ""},
+		"xz declared as a zip":   {format.Source{Data: xzOf(t, []byte("tea")), Type: "application/zip"}, "xz"},
+		"tar in zstd":            {source(zstdOf(t, tarOf(t, one))), "tar"},
 		"zeros":                  {source(make([]byte, 2048)), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := ""
-			for _, f := range []*format.Format{Zip, Tar, Gzip} {
+			for _, f := range []*format.Format{Zip, Tar, Gzip, XZ, Bzip2, Zstd} {
 				if got == "" && f.Is(test.src) {
 					got = f.Name
 				}
@@ -73,7 +80,7 @@ func TestPicking(t *testing.T) {
 			"again":              {"new", "", "again"},
 		} {
 			t.Run(kind.name+" "+name, func(t *testing.T) {
-				got, rest, err := kind.format.Member(source(data), name)
+				got, rest, err := unpack(kind.format, source(data), name)
 				testkit.Must(t, err)
 				testkit.Equal(t, got, format.Source{Data: []byte(want[0]), URL: "https://example.test/a/" + want[2]})
 				testkit.Equal(t, rest, want[1])
@@ -121,11 +128,52 @@ func TestEveryListedPathOpens(t *testing.T) {
 		}
 		data := kind.pack(t, files...)
 		for i, line := range strings.Split(listing(t, kind.format, data), "\n") {
-			got, rest, err := kind.format.Member(source(data), strings.TrimSuffix(line, " (1 bytes)"))
+			got, rest, err := unpack(kind.format, source(data), strings.TrimSuffix(line, " (1 bytes)"))
 			testkit.Must(t, err)
 			testkit.Equal(t, [2]string{string(got.Data), rest}, [2]string{files[i].text, ""})
 		}
 	})
+}
+
+// A counter counts the bytes that are read from a file.
+type counter struct {
+	io.ReaderAt
+	read int
+}
+
+func (c *counter) ReadAt(p []byte, offset int64) (int, error) {
+	c.read += len(p)
+	return c.ReaderAt.ReadAt(p, offset)
+}
+
+func TestOnlyWhatIsNeededIsRead(t *testing.T) {
+	for i, kind := range kinds[:2] {
+		data := kind.pack(t, file{"large", strings.Repeat("a", 4<<20)}, file{"small", "tea"})
+		counted := &counter{ReaderAt: bytes.NewReader(data)}
+		src := format.Source{File: io.NewSectionReader(counted, 0, int64(len(data))), ID: uint64(i + 1)}
+		for _, most := range []int{128 << 10, 2 << 10} { // the second time, the index is known
+			counted.read = 0
+			got, _, err := unpack(kind.format, src, "small")
+			testkit.Must(t, err)
+			testkit.Equal(t, string(got.Data), "tea")
+			if counted.read > most {
+				t.Errorf("%d bytes of a %s were read, and not at most %d", counted.read, kind.name, most)
+			}
+		}
+	}
+}
+
+func TestWhoseFaultItIs(t *testing.T) {
+	data := zipOf(t, file{"a", "Assam"})
+	for want, err := range map[fault.Kind]error{
+		fault.Argument: openError(Zip, data, "b"),
+		fault.Part:     openError(Zip, bytes.Replace(data, []byte("Assam"), []byte("Asxam"), 1), "a"),
+		fault.Unknown:  openError(Zip, data[:40], "a"),
+		fault.Limit:    listError(Tar, tarHeader(t, &tar.Header{Name: "bomb", Size: 1 << 30})),
+	} {
+		testkit.Fails(t, err)
+		testkit.Equal(t, fault.Of(err), want)
+	}
 }
 
 func FuzzArchive(f *testing.F) {
@@ -133,14 +181,11 @@ func FuzzArchive(f *testing.F) {
 		f.Add(kind.pack(f, file{"logs/a.txt", "tea"}), "a.txt#b")
 	}
 	f.Fuzz(func(t *testing.T, data []byte, name string) {
-		for _, kind := range []*format.Format{Zip, Tar, Gzip} {
+		for _, kind := range []*format.Format{Zip, Tar, Gzip, XZ, Bzip2, Zstd} {
 			if !kind.Is(source(data)) {
 				continue
 			}
-			got, _, err := kind.Member(source(data), name)
-			if len(got.Data) > maxMember {
-				t.Errorf("%s unpacked %d bytes", kind.Name, len(got.Data))
-			}
+			_, _, err := unpack(kind, source(data), name)
 			if err == nil && kind.Document != nil {
 				testkit.Must(t, listError(kind, data))
 			}

@@ -7,6 +7,9 @@ import (
 	"compress/gzip"
 	"io"
 
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
@@ -77,13 +80,29 @@ func gzipOf(t testkit.T, name string, data []byte) []byte {
 	return out.Bytes()
 }
 
+func xzOf(t testkit.T, data []byte) []byte {
+	var out bytes.Buffer
+	w, err := xz.WriterConfig{DictCap: 4096}.NewWriter(&out)
+	testkit.Must(t, err)
+	_, err = w.Write(data)
+	testkit.Must(t, err)
+	testkit.Must(t, w.Close())
+	return out.Bytes()
+}
+
+func zstdOf(t testkit.T, data []byte) []byte {
+	w, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1))
+	testkit.Must(t, err)
+	return w.EncodeAll(data, nil)
+}
+
 // gzipOfZeros unpacks to so many mebibytes, and costs the compression of one.
 func gzipOfZeros(t testkit.T, mebibytes int) []byte {
 	return bytes.Repeat(gzipOf(t, "", make([]byte, 1<<20)), mebibytes)
 }
 
 func source(data []byte) format.Source {
-	return format.Source{Data: data, URL: "https://example.test/a?key=1"}
+	return format.Source{File: io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), URL: "https://example.test/a?key=1"}
 }
 
 func listing(t testkit.T, f *format.Format, data []byte) string {
@@ -98,7 +117,17 @@ func listError(f *format.Format, data []byte) error {
 	return err
 }
 
+// unpack reads a member to its end, where its checksum is verified.
+func unpack(f *format.Format, src format.Source, name string) (_ format.Source, rest string, _ error) {
+	m, err := f.Unpack(src, name)
+	if err != nil {
+		return format.Source{}, "", err
+	}
+	data, err := io.ReadAll(io.LimitReader(m.Content, format.MaxWhole))
+	return format.Source{Data: data, URL: m.URL}, m.Rest, err
+}
+
 func openError(f *format.Format, data []byte, name string) error {
-	_, _, err := f.Member(source(data), name)
+	_, _, err := unpack(f, source(data), name)
 	return err
 }

@@ -19,19 +19,9 @@ func TestTarEntriesThatAreNotFiles(t *testing.T) {
 	)
 	testkit.Equal(t, listing(t, Tar, data), "soft (a link to ../a)\nhard (a link to a)\npipe (a device or a pipe)\ncaf\\xe9 (3 bytes)")
 	testkit.Fails(t, openError(Tar, data, "hard"), "it is a link to a")
-	got, _, err := Tar.Member(source(data), `caf\xe9`)
+	got, _, err := unpack(Tar, source(data), `caf\xe9`)
 	testkit.Must(t, err)
 	testkit.Equal(t, string(got.Data), "tea")
-}
-
-func TestTarballLargerThanAMember(t *testing.T) {
-	data := slices.Concat(
-		gzipOf(t, "", tarHeader(t, &tar.Header{Name: "large", Size: 33 << 20})),
-		gzipOfZeros(t, 33),
-		gzipOf(t, "", tarOf(t, file{"small", "tea"})),
-	)
-	testkit.Equal(t, listing(t, Tar, data), "large (34603008 bytes)\nsmall (3 bytes)")
-	testkit.Fails(t, openError(Tar, data, "large"), "limit of 32 MiB")
 }
 
 func TestTarBombIsRefusedByItsHeader(t *testing.T) {
@@ -44,7 +34,8 @@ func TestTarBombOfFolders(t *testing.T) {
 }
 
 func TestTarBombAfterTheEnd(t *testing.T) {
-	stream := newTarStream(gzipOfZeros(t, 2))
+	stream, err := newTarStream(source(gzipOfZeros(t, 2)))
+	testkit.Must(t, err)
 	stream.N = 1 << 20
 	testkit.Fails(t, stream.finish(), "limit of 512 MiB")
 }

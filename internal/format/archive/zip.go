@@ -3,8 +3,10 @@ package archive
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
@@ -23,7 +25,7 @@ var Zip = &format.Format{
 	Is:       isZip,
 	Document: lister(listZip).document,
 	Outline:  lister(listZip).document,
-	Member:   lister(listZip).member,
+	Unpack:   lister(listZip).unpack,
 }
 
 // The signatures of a zip file's records.
@@ -36,21 +38,26 @@ const (
 // isZip trusts a type or a name only over bytes that are nothing else: a zip
 // file may start with a program that unpacks it.
 func isZip(src format.Source) bool {
-	return startsWith(src.Data, zipFile) || startsWith(src.Data, zipEnd) ||
-		(src.Type == "application/zip" || src.Ext() == ".zip") && http.DetectContentType(src.Data) == "application/octet-stream"
+	const sniffed = 512
+	head := src.Head(sniffed)
+	if startsWith(head, zipFile) || startsWith(head, zipEnd) {
+		return true
+	}
+	isDeclared := src.Type == "application/zip" || src.Ext() == ".zip"
+	return isDeclared && compressionOf(src) == nil && http.DetectContentType(head) == "application/octet-stream"
 }
 
-func listZip(data []byte) (*index, error) {
-	if lacksDirectory(data) {
+func listZip(src format.Source) (*index, error) {
+	if lacksDirectory(src) {
 		return nil, damaged(io.ErrUnexpectedEOF)
 	}
-	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	r, err := zip.NewReader(src, src.Size())
 	if err != nil {
 		return nil, damaged(err)
 	}
 	var x index
 	for _, f := range r.File {
-		path := zipPath(f.Name)
+		path := zipPath(f)
 		if f.Mode().IsDir() || strings.HasSuffix(path, "/") {
 			continue
 		}
@@ -65,26 +72,44 @@ func listZip(data []byte) (*index, error) {
 // lacksDirectory reports whether a file starts as a zip and does not end as the
 // same one. Package zip would take the directory of a zip stored inside a cut
 // one for that of the whole.
-func lacksDirectory(data []byte) bool {
-	const offsetField, endSize = 16, 22
-	if !startsWith(data, zipFile) {
+func lacksDirectory(src format.Source) bool {
+	const offsetField, endSize, longestTail = 16, 22, 65 << 10
+	if !startsWith(src.Head(len(zipFile)), zipFile) {
 		return false
 	}
-	end := bytes.LastIndex(data, []byte(zipEnd))
-	if end < 0 || end+endSize > len(data) {
+	last := tail(src, longestTail)
+	end := bytes.LastIndex(last, []byte(zipEnd))
+	if end < 0 || end+endSize > len(last) {
 		return true
 	}
-	offset := int64(binary.LittleEndian.Uint32(data[end+offsetField:]))
+	offset := int64(binary.LittleEndian.Uint32(last[end+offsetField:]))
 	isZip64 := offset == math.MaxUint32
-	return !isZip64 && (offset > int64(end) || !startsWith(data[offset:], zipDirectory))
+	return !isZip64 && !startsWith(bytesAt(src, offset, len(zipDirectory)), zipDirectory)
 }
 
 // zipPath undoes what Windows programs write: the code page of DOS, and backslashes.
-func zipPath(name string) string {
+func zipPath(f *zip.File) string {
+	name := cmp.Or(unicodePath(f), f.Name)
 	if !utf8.ValidString(name) {
 		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a character
 	}
 	return cleanPath(strings.ReplaceAll(name, `\`, "/"))
+}
+
+// unicodePath returns the name in UTF-8 that some programs add to one in a local
+// code page, or "". It has a checksum of that name, and is void once the file is renamed.
+func unicodePath(f *zip.File) string {
+	const id, headerSize, version = 0x7075, 4, 1
+	valid := binary.LittleEndian.AppendUint32([]byte{version}, crc32.ChecksumIEEE([]byte(f.Name)))
+	for fields := f.Extra; len(fields) >= headerSize; {
+		end := min(headerSize+int(binary.LittleEndian.Uint16(fields[2:])), len(fields))
+		name, isCurrent := bytes.CutPrefix(fields[headerSize:end], valid)
+		if binary.LittleEndian.Uint16(fields) == id && isCurrent && utf8.Valid(name) {
+			return string(name)
+		}
+		fields = fields[end:]
+	}
+	return ""
 }
 
 func zipObstacle(f *zip.File) string {
@@ -114,5 +139,3 @@ func zipLink(f *zip.File) string {
 	}
 	return linkTo(string(target))
 }
-
-func startsWith(data []byte, signature string) bool { return bytes.HasPrefix(data, []byte(signature)) }

@@ -3,6 +3,8 @@ package archive
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"io/fs"
 	"testing"
 
@@ -24,7 +26,7 @@ func TestZipMembersThatCannotBeOpened(t *testing.T) {
 		}
 	})
 	testkit.Has(t, listing(t, Zip, data), "link (a link to ../a.txt)", "secret (encrypted", "bomb (1099511627776 bytes)")
-	for name, cause := range map[string]string{"link": "link to ../a.txt", "secret": "password", "lzma": "method 14", "bomb": "limit of 32 MiB"} {
+	for name, cause := range map[string]string{"link": "link to ../a.txt", "secret": "password", "lzma": "method 14", "bomb": "limit of 512 MiB"} {
 		testkit.Fails(t, openError(Zip, data, name), name+" cannot be opened", cause)
 	}
 }
@@ -44,6 +46,16 @@ func TestZipMemberThatIsNotWhatItDeclares(t *testing.T) {
 
 func TestZipNamesFromWindows(t *testing.T) {
 	testkit.Equal(t, listing(t, Zip, zipOf(t, file{`menu\`, ""}, file{"menu\\caf\x82.txt", "tea"})), "menu/café.txt (3 bytes)")
+}
+
+func TestZipUnicodePath(t *testing.T) {
+	const local = "\xb2\xe8.txt"
+	for checked, want := range map[string]string{local: "茶.txt (0 bytes)", "renamed": "▓Φ.txt (0 bytes)"} {
+		extra := []byte("\xfe\xca\x01\x00x" + "up\x0c\x00\x01")
+		extra = append(binary.LittleEndian.AppendUint32(extra, crc32.ChecksumIEEE([]byte(checked))), "茶.txt"...)
+		data := writeZip(t, func(w *zip.Writer) { addToZip(t, w, &zip.FileHeader{Name: local, NonUTF8: true, Extra: extra}, "") })
+		testkit.Equal(t, listing(t, Zip, data), want)
+	}
 }
 
 func TestZipWithBytesAroundIt(t *testing.T) {
