@@ -48,17 +48,19 @@ func TestATableAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 
 func TestUntidyCells(t *testing.T) {
 	for name, c := range map[string]struct{ text, want, note string }{
-		"an inch mark":        {"a,b\n5\" pot,x\n6\" pot,y", `[{"a":"5\" pot","b":"x"},{"a":"6\" pot","b":"y"}]`, ""},
-		"a quoted word":       {"a,b\n\"Big\" pot,x", `[{"a":"\"Big\" pot","b":"x"}]`, "kept as text in line 2."},
-		"open quotes in TSV":  {"a\tb\n\"Big\tx\npot\"\ty", `[{"a":"\"Big","b":"x"},{"a":"pot\"","b":"y"}]`, "kept as text in line 2."},
-		"cut inside a quote":  {"a,b\nx,\"po", `[{"a":"x","b":"\"po"}]`, "kept as text in line 2."},
-		"lines in a cell":     {"a,b\r\n\"x\r\ny\",z\r\nw", `[{"a":"x\ny","b":"z"},{"a":"w","b":""}]`, "missing in line 4,"},
-		"spaces":              {"a,b\n x , y", `[{"a":" x ","b":" y"}]`, "spaces around them in line 2:"},
-		"bare decimal commas": {"a,b\n1,5,2,5\n3,5,4,5", `[{"a":"1","b":"5","column_3":"2","column_4":"5"},{"a":"3","b":"5","column_3":"4","column_4":"5"}]`, "wrong keys"},
-		"only decimal commas": {"1,5;2,5\n3,5;4,5", `[{"column_1":"1,5","column_2":"2,5"},{"column_1":"3,5","column_2":"4,5"}]`, "no header"},
-		"lists in cells":      {"a,b\nx,p;q\ny,r;s", `[{"a":"x","b":"p;q"},{"a":"y","b":"r;s"}]`, ""},
-		"a table in a cell":   {"a,b\nx,\"p\tq\nr\ts\nt\tu\nv\tw\"", `[{"a":"x","b":"p\tq\nr\ts\nt\tu\nv\tw"}]`, ""},
-		"one column":          {"a\nx;y\nz\nw", `[{"a":"x;y"},{"a":"z"},{"a":"w"}]`, ""},
+		"an inch mark":           {"a,b\n5\" pot,x\n6\" pot,y", `[{"a":"5\" pot","b":"x"},{"a":"6\" pot","b":"y"}]`, ""},
+		"a quoted word":          {"a,b\n\"Big\" pot,x", `[{"a":"\"Big\" pot","b":"x"}]`, "kept as text in line 2."},
+		"open quotes in TSV":     {"a\tb\n\"Big\tx\npot\"\ty", `[{"a":"\"Big","b":"x"},{"a":"pot\"","b":"y"}]`, "kept as text in line 2."},
+		"cut inside a quote":     {"a,b\nx,\"po", `[{"a":"x","b":"\"po"}]`, "kept as text in line 2."},
+		"lines in a cell":        {"a,b\r\n\"x\r\ny\",z\r\nw", `[{"a":"x\ny","b":"z"},{"a":"w","b":""}]`, "missing in line 4,"},
+		"spaces":                 {"a,b\n x , y", `[{"a":" x ","b":" y"}]`, "spaces around them in line 2:"},
+		"bare decimal commas":    {"a,b\n1,5,2,5\n3,5,4,5", `[{"a":"1","b":"5","column_3":"2","column_4":"5"},{"a":"3","b":"5","column_3":"4","column_4":"5"}]`, "wrong keys"},
+		"only decimal commas":    {"1,5;2,5\n3,5;4,5", `[{"column_1":"1,5","column_2":"2,5"},{"column_1":"3,5","column_2":"4,5"}]`, "no header"},
+		"lists in cells":         {"a,b\nx,p;q\ny,r;s", `[{"a":"x","b":"p;q"},{"a":"y","b":"r;s"}]`, ""},
+		"a table in a cell":      {"a,b\nx,\"p\tq\nr\ts\nt\tu\nv\tw\"", `[{"a":"x","b":"p\tq\nr\ts\nt\tu\nv\tw"}]`, ""},
+		"one column of decimals": {"a\n4,50\n-1.200,5 €\n7\nn/a", `[{"a":"4,50"},{"a":"-1.200,5 €"},{"a":"7"},{"a":"n/a"}]`, ""},
+		"two columns of numbers": {"a,b\n4,50\n3,20", `[{"a":"4","b":"50"},{"a":"3","b":"20"}]`, ""},
+		"one column":             {"a\nx;y\nz\nw", `[{"a":"x;y"},{"a":"z"},{"a":"w"}]`, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := read(c.text)

@@ -27,6 +27,9 @@ func newScanner(text string, usual byte) *scanner {
 	if separator, rest, ok := cutDeclaration(text); ok {
 		return &scanner{dialect: dialect{separator: separator}, rest: rest, line: 1}
 	}
+	if isColumnOfDecimals(text) {
+		return &scanner{dialect: dialect{separator: ';'}, rest: text}
+	}
 	best, bestScore := dialect{separator: usual}, 0.0
 	for _, separator := range []byte(separators) {
 		rows, loose := sample(text, separator)
@@ -69,6 +72,23 @@ func sample(text string, separator byte) (rows []Row, loose int) {
 var decimalComma = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`[;\t]-?[\d.]+,\d+([;\t]|$)|^-?[\d.]+,\d+[;\t]`)
 })
+
+// amount matches a whole cell such as 4,50, 12 or -1.234,50 €.
+var amount = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+−]?\p{Sc}?\pZ*\d+([.'\pZ]\d{3})*(,\d+([eE][-+]?\d+)?)?\pZ*(\p{Sc}|%|\pL{1,3})?$`)
+})
+
+// isColumnOfDecimals reports whether text is one name above values whose only commas are
+// those of numbers. With no name above it, "4,50" is as likely to be two values.
+func isColumnOfDecimals(text string) bool {
+	rows, _ := sample(text, ';')
+	hasComma := func(row Row) bool { return strings.Contains(row.cell(0).Text, ",") }
+	isSplit := func(row Row) bool {
+		value := strings.TrimSpace(row.cell(0).Text)
+		return len(row.Cells) > 1 || strings.ContainsAny(value, "\t|") || hasComma(row) && !amount().MatchString(value)
+	}
+	return slices.ContainsFunc(rows, hasComma) && !hasComma(rows[0]) && !slices.ContainsFunc(rows, isSplit)
+}
 
 // fit scores a separator by the share of rows that it splits, and again by the share that it splits alike.
 // Loose quotes count against it, since the wrong separator cuts quoted cells apart.

@@ -84,8 +84,7 @@ func hasUnits(rows []Row) bool {
 		return false
 	}
 	for column, cell := range rows[0].Cells {
-		hasWord := func(row Row) bool { return row.cell(column).filled() && !row.cell(column).isNumber() }
-		if cell.filled() && rows[1].cell(column).isNumber() && !slices.ContainsFunc(rows[1:], hasWord) {
+		if cell.filled() && headsNumbers(cell, column, rows[1:]) {
 			return true
 		}
 	}

@@ -66,9 +66,12 @@ func (b *builder) notes() []string {
 		titles := tally{count: len(b.titles), first: b.titles[0].Number}
 		note("Skipped as a title above the table: %s, %s.", titles.where(b.unit), jsonx.Quote(content.Abridge(strings.Join(texts, " / "), maxQuoted)))
 	}
-	if b.headless {
+	switch {
+	case b.headless:
 		note("The table seems to have no header, so its first row is data and the keys are column_1 and so on.")
-	} else if slices.ContainsFunc(b.header.Cells, Cell.isFigure) {
+	case len(b.headerRows) > 1:
+		note("The header is taken to be %ss %d to %d, whose words are joined in each key.", b.unit, b.header.Number, b.headerRows[len(b.headerRows)-1].Number)
+	case !b.header.Heads && slices.ContainsFunc(b.header.Cells, Cell.isFigure):
 		note("The header is taken to be %s %d, though it has numbers and may be data.", b.unit, b.header.Number)
 	}
 	if renamed := b.renamed(); renamed != "" && !b.headless {

@@ -1,12 +1,12 @@
 package table
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -17,11 +17,16 @@ const (
 	maxJSON = 256 << 20
 )
 
+func errTooLarge() error {
+	return fault.Limit.Errorf("as JSON it is larger than the limit of %s", content.Size(maxJSON))
+}
+
 // Objects gives the rows of a sheet as one JSON array of objects keyed by the
-// header, with notes on what was skipped or guessed. An empty cell is null.
+// header, with notes on what was skipped or guessed. An empty cell is null, and the
+// link of a cell has a key of its own, such as "Tea_link".
 // Empty rows may be left out. It keeps the cells of the first rows, so they must not be reused.
 func Objects(rows iter.Seq[Row]) (*document.Document, error) {
-	b := builder{unit: "row", blank: "null", sparse: true}
+	b := builder{unit: "row", blank: "null", sparse: true, stacks: true}
 	return b.build(rows)
 }
 
@@ -31,10 +36,14 @@ type builder struct {
 	unit, blank string
 	// sparse rows leave out the empty cells at their end.
 	sparse bool
+	// stacks allows a header of several rows.
+	stacks bool
 
-	header  Row
-	names   names
-	columns []column
+	// header has the words of all of headerRows.
+	header     Row
+	headerRows []Row
+	names      names
+	columns    []column
 	// width is how many columns a row is expected to have.
 	width int
 
@@ -44,7 +53,8 @@ type builder struct {
 }
 
 type column struct {
-	name, key string
+	// key and linkKey are spelled as JSON, and linkKey only once it is needed.
+	name, key, linkKey string
 	// A spare column has no name in the header, and is left out where it is empty.
 	spare bool
 	used  bool
@@ -57,7 +67,7 @@ func (b *builder) build(rows iter.Seq[Row]) (*document.Document, error) {
 		var err error
 		switch {
 		case len(row.Cells) > maxColumns:
-			err = fmt.Errorf("its %s %d has more than the limit of %d columns", b.unit, row.Number, maxColumns)
+			err = fault.Limit.Errorf("its %s %d has more than the limit of %d columns", b.unit, row.Number, maxColumns)
 		case row.start() < 0:
 			b.empty.add(row)
 		case len(sample) == sampleRows:
@@ -81,16 +91,17 @@ func (b *builder) build(rows iter.Seq[Row]) (*document.Document, error) {
 
 // begin finds the header among the first rows, and writes those below it.
 func (b *builder) begin(rows []Row) error {
-	first := firstRow(rows)
-	b.titles, rows = rows[:first], rows[first:]
+	top, end := b.findHeader(rows)
+	b.titles, b.headerRows, rows = rows[:top], rows[top:end], rows[end:]
+	b.headless = top == end
 	var start int
-	if b.headless = len(rows) > 1 && isData(rows[0], rows[1]); b.headless {
+	if b.headless {
 		start, b.width = span(rows)
 	} else {
-		b.header, rows = rows[0], rows[1:]
+		b.header = joined(b.headerRows)
+		b.header.Heads = b.headerRows[0].Heads
 		b.width = b.header.end()
-		b.header.Cells = b.header.Cells[:b.width]
-		if hasUnits(rows) {
+		if hasUnits(rows) && !b.header.Heads {
 			b.units.add(rows[0])
 		}
 	}
@@ -107,6 +118,21 @@ func (b *builder) begin(rows []Row) error {
 	return nil
 }
 
+// findHeader returns the range of rows that is the header, which is empty if there is none.
+func (b *builder) findHeader(rows []Row) (top, end int) {
+	if at := slices.IndexFunc(rows, func(row Row) bool { return row.Heads }); at >= 0 {
+		return at, at + 1
+	}
+	first := firstRow(rows)
+	switch {
+	case first+1 < len(rows) && isData(rows[first], rows[first+1]):
+		return first, first
+	case b.stacks:
+		return stack(rows, first)
+	}
+	return first, first + 1
+}
+
 func (b *builder) widen(width int) {
 	for at := len(b.columns); at < width; at++ {
 		name := b.names.claim(b.header.cell(at), at)
@@ -117,7 +143,7 @@ func (b *builder) widen(width int) {
 func (b *builder) write(row Row) error {
 	end := row.end()
 	switch {
-	case end > 1 && slices.Equal(row.Cells[:end], b.header.Cells):
+	case end > 1 && slices.ContainsFunc(b.headerRows, row.isCopyOf):
 		b.repeats.add(row)
 		return nil
 	case end > b.width:
@@ -136,16 +162,29 @@ func (b *builder) write(row Row) error {
 		if column, cell := &b.columns[at], row.cell(at); !column.spare || cell.filled() {
 			b.out = b.appendCell(append(append(b.out, separator), column.key...), cell)
 			column.used, separator = true, ','
+			b.appendLink(at, cell.Link)
 		}
 	}
 	b.out = append(b.out, '}')
 	switch b.cells += end; {
 	case b.cells > maxCells:
-		return fmt.Errorf("it has more than the limit of %d cells", maxCells)
+		return fault.Limit.Errorf("it has more than the limit of %d cells", maxCells)
 	case len(b.out) > maxJSON:
-		return fmt.Errorf("as JSON it is larger than the limit of %s", content.Size(maxJSON))
+		return errTooLarge()
 	}
 	return nil
+}
+
+func (b *builder) appendLink(at int, link string) {
+	if link == "" {
+		return
+	}
+	column := &b.columns[at]
+	if column.linkKey == "" {
+		noColumn := -1 - at
+		column.linkKey = jsonx.Quote(b.names.claim(Cell{Text: column.name + "_link"}, noColumn)) + ":"
+	}
+	b.out = jsonx.AppendQuote(append(append(b.out, ','), column.linkKey...), link)
 }
 
 func (b *builder) appendCell(out []byte, cell Cell) []byte {

@@ -9,13 +9,15 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
-// sheet makes rows of "a|b" lines, in which what is valid JSON is a literal.
+// sheet makes rows of "a|b" lines, in which what is valid JSON is a literal,
+// and each > after a cell merges it across a column.
 func sheet(text string) []Row {
 	var rows []Row
 	for i, line := range strings.Split(text, "\n") {
 		row := Row{Number: i + 1}
 		for cell := range strings.SplitSeq(line, "|") {
-			row.Cells = append(row.Cells, Cell{Text: cell, Literal: jsonx.Valid(cell)})
+			bare := strings.TrimRight(cell, ">")
+			row.Cells = append(row.Cells, Cell{Text: bare, Literal: jsonx.Valid(bare), Span: len(cell) - len(bare)})
 		}
 		rows = append(rows, row)
 	}
@@ -48,7 +50,7 @@ func TestObjects(t *testing.T) {
 		"a commented header": {"# Stock\n# tea|lot\nAssam|x", `[{"# tea":"Assam","lot":"x"}]`, `row 1, "# Stock"`},
 		"comments, no rows":  {"# Stock\ntea|kg", `[]`, `"# Stock"`},
 		"a total":            {"tea|kg\nAssam|1\nTotal:|1", `[{"tea":"Assam","kg":1},{"tea":"Total:","kg":1}]`, "total, and kept among the objects: row 3."},
-		"units":              {"tea|net\n|kg\nAssam|1", `[{"tea":null,"net":"kg"},{"tea":"Assam","net":1}]`, "from row 2, may be units"},
+		"units":              {"tea|net\nname|kg\nAssam|1", `[{"tea":"name","net":"kg"},{"tea":"Assam","net":1}]`, "from row 2, may be units"},
 		"footnotes":          {"tea|kg\nAssam|1\nSource: Leaf|\nDraft|", `[{"tea":"Assam","kg":1},{"tea":"Source: Leaf","kg":null},{"tea":"Draft","kg":null}]`, "row 3, which may be footnotes: .[:-2]"},
 		"the header again":   {"tea|kg\nAssam|1\ntea|kg", `[{"tea":"Assam","kg":1}]`, "repeat of the header: row 3."},
 	} {
@@ -60,6 +62,32 @@ func TestObjects(t *testing.T) {
 				testkit.Equal(t, got.Notes, nil)
 			}
 			testkit.Has(t, strings.Join(got.Notes, "\n"), c.note)
+		})
+	}
+}
+
+func TestHeadersOfSeveralRows(t *testing.T) {
+	const sales = `[{"Shop":"North","Sales kg":1,"Sales EUR":2,"Returns kg":3,"Returns EUR":4}]`
+	for name, c := range map[string]struct{ rows, want string }{
+		"merged":                {"Shop|Sales>||Returns>\nShop|kg|EUR|kg|EUR\nNorth|1|2|3|4", sales},
+		"merged, under a title": {"Report>>>>\n|Sales>||Returns>\nShop|kg|EUR|kg|EUR\nNorth|1|2|3|4", sales},
+		"with gaps":             {"Shop|Sales||Returns\n|kg|EUR|kg|EUR\nNorth|1|2|3|4", sales},
+		"gaps, no corner":       {"|Sales||Returns\nShop|kg|EUR|kg|EUR\nNorth|1|2|3|4", sales},
+		"typed twice":           {"Shop|Sales|Sales|Returns|Returns\nShop|kg|EUR|kg|EUR\nNorth|1|2|3|4", sales},
+		"repeated below":        {"Shop|Sales>||Returns>\n|kg|EUR|kg|EUR\nNorth|1|2|3|4\nShop|Sales>||Returns>\n|kg|EUR|kg|EUR", sales},
+		"units":                 {"tea|net\n|kg\nAssam|1", `[{"tea":"Assam","net kg":1}]`},
+		"years above":           {"|2025>||2026>\nShop|H1|H2|H1|H2\nN|1|2|3|4", `[{"Shop":"N","2025 H1":1,"2025 H2":2,"2026 H1":3,"2026 H2":4}]`},
+		"years below":           {"Shop|Sales>\n|2025|2026\nN|1|2", `[{"Shop":"N","Sales 2025":1,"Sales 2026":2}]`},
+		"only words":            {"Name>||Town\nFirst|Last\na|b|c", `[{"Name First":"a","Name Last":"b","Town":"c"}]`},
+		"three rows":            {"Shop|Tea>>>\n|In>||Out>\n|kg|€|kg|€\nN|1|2|3|4", `[{"Shop":"N","Tea In kg":1,"Tea In €":2,"Tea Out kg":3,"Tea Out €":4}]`},
+		"one merged row":        {"Name>||Town\na|b|c\nd|e|f", `[{"Name":"a","Name_2":"b","Town":"c"},{"Name":"d","Name_2":"e","Town":"f"}]`},
+		"a record of words":     {"Plan|Seats|GB\nTop|all|ask\nLow|1|2", `[{"Plan":"Top","Seats":"all","GB":"ask"},{"Plan":"Low","Seats":1,"GB":2}]`},
+		"a title with a date":   {"Stock||1 May\ntea|lot|in|out|kg\na|b|c|d|1", `[{"tea":"a","lot":"b","in":"c","out":"d","kg":1}]`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := Objects(slices.Values(sheet(c.rows)))
+			testkit.Must(t, err)
+			testkit.Equal(t, got.Text, c.want)
 		})
 	}
 }

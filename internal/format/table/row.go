@@ -1,5 +1,5 @@
-// Package table reads rows of cells, and CSV and its kin, as an array of
-// objects keyed by the header.
+// Package table reads CSV and its kin, the rows of a sheet and the tables of a
+// document as arrays of objects keyed by the header.
 package table
 
 import (
@@ -12,6 +12,10 @@ type Cell struct {
 	Text string
 	// Literal marks Text as a JSON number or boolean, and not a string.
 	Literal bool
+	// Span is how many of the next columns it is merged across.
+	Span int
+	// Link is the address that it leads to, if Text does not say.
+	Link string
 }
 
 func (c Cell) filled() bool { return strings.TrimSpace(c.Text) != "" }
@@ -34,6 +38,8 @@ type Row struct {
 	// Number is where the reader would find the row, counting from 1.
 	Number int
 	Cells  []Cell
+	// Heads marks the row that the file itself names as the header.
+	Heads bool
 }
 
 // cell returns the cell in a column, which may lie past the row's end.
@@ -56,6 +62,12 @@ func (r Row) end() int {
 	return end
 }
 
+// reach is [Row.end] with the columns that the last cell is merged across.
+func (r Row) reach() int {
+	end := r.end()
+	return end + r.cell(max(end-1, 0)).Span
+}
+
 // texts returns what the filled cells hold.
 func (r Row) texts() []string {
 	var texts []string
@@ -65,6 +77,11 @@ func (r Row) texts() []string {
 		}
 	}
 	return texts
+}
+
+// isCopyOf reports whether r has just the cells of another row.
+func (r Row) isCopyOf(other Row) bool {
+	return slices.Equal(r.Cells[:r.end()], other.Cells[:other.end()])
 }
 
 // isRemark reports whether r is a comment or a fact, which tables have above them.

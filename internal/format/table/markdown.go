@@ -1,0 +1,118 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A grid is the lines of one Markdown table, without the rule under its header.
+type grid struct {
+	// start is its offset in the text.
+	start int
+	lines []string
+}
+
+var (
+	// lineLead matches the marks of the lists, quotations and definitions around a line.
+	lineLead = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\s|>|([-+*:]|\w{1,9}[.)]) )*`)
+	})
+	headerRule = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\|?( *:?-+:? *\|)+( *:?-+:? *)?$`)
+	})
+)
+
+// grids returns the tables of a text that are not inside code.
+func grids(text string) (all []grid) {
+	var fence string // the mark that opened the code that we are in
+	var open grid    // the lines with bars since the last one without
+	isTable, offset := false, 0
+	for line := range strings.Lines(text) {
+		start, bare := offset, withoutLead(line)
+		offset += len(line)
+		switch {
+		case fence != "":
+			if strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
+				fence = ""
+			}
+		case !strings.Contains(bare, "|") || openingFence(bare) != "":
+			fence, open, isTable = openingFence(bare), grid{}, false
+		case isTable:
+			last := &all[len(all)-1]
+			last.lines = append(last.lines, bare)
+		case open.lines != nil && headerRule().MatchString(bare):
+			all, isTable = append(all, open), true
+		default:
+			open = grid{start, []string{bare}}
+		}
+	}
+	return all
+}
+
+// withoutLead trims a line. A row with no outer bars keeps a first cell that reads like a marker.
+func withoutLead(line string) string {
+	if strings.HasPrefix(line, "|") {
+		return strings.TrimSpace(line)
+	}
+	rest := strings.TrimSpace(line[len(lineLead().FindString(line)):])
+	isBareRow := strings.Contains(rest, "|") && !(strings.HasPrefix(rest, "|") && strings.HasSuffix(rest, "|"))
+	if isBareRow {
+		return strings.TrimSpace(strings.TrimLeft(line, " \t>"))
+	}
+	return rest
+}
+
+func openingFence(line string) string {
+	for _, mark := range []string{"`", "~"} {
+		rest := strings.TrimLeft(line, mark)
+		if fence := line[:len(line)-len(rest)]; len(fence) >= 3 && !strings.Contains(rest, "`") {
+			return fence
+		}
+	}
+	return ""
+}
+
+// splitRow returns the cells of a line, each still in Markdown.
+func splitRow(line string) (cells []string) {
+	line = strings.TrimPrefix(line, "|")
+	for start, at := 0, 0; start < len(line); at++ {
+		if at == len(line) || line[at] == '|' && !strings.HasSuffix(line[:at], `\`) {
+			cells = append(cells, strings.ReplaceAll(strings.TrimSpace(line[start:at]), `\|`, "|"))
+			start = at + 1
+		}
+	}
+	return cells
+}
+
+// inlineMark has a group for the inside of each mark, and those of code come first.
+var inlineMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
+		"``+ ?(.+?) ?``+",
+		"`([^`]+)`",
+		`!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\)`, // a link or an image
+		`\*\*(\*?[^\s*](?:.*?[^\s*])??\*?)\*\*`,
+		`\B\*([\pL\pN\[(](?:[^*]*[^\s*])?)\*\B`,
+		`<br ?/?>`,
+	}, "|"))
+})
+
+// plain returns the value of a cell, without the marks of emphasis, code and links.
+// Those of struck, raised and lowered text stay, since they change what it says.
+func plain(cell string) string {
+	const groupsOfCode = 2
+	if !strings.ContainsAny(cell, "`[*<") {
+		return cell
+	}
+	return inlineMark().ReplaceAllStringFunc(cell, func(marked string) string {
+		if strings.HasPrefix(marked, "<br") {
+			return "\n"
+		}
+		groups := inlineMark().FindStringSubmatch(marked)[1:]
+		inside := strings.Join(groups, "") // only one has matched
+		if strings.Join(groups[:groupsOfCode], "") != "" {
+			return inside
+		}
+		return plain(inside)
+	})
+}
