@@ -1,8 +1,10 @@
 package office
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -24,21 +26,27 @@ func refuse(src format.Source, _ format.Options) (*document.Document, error) {
 	return nil, obstacle(src)
 }
 
+// Streams of a compound file.
+const (
+	mailStream      = "__properties_version1.0"
+	encryptedStream = "EncryptedPackage"
+)
+
 // obstacle returns why a source cannot be read, or nil if it is no such file.
 func obstacle(src format.Source) error {
-	if isZip(src.Data) && isBinaryWorkbook(parts.Open(src.Data).Main()) {
+	if isZip(src) && isBinaryWorkbook(parts.Open(src).Main()) {
 		return errors.New("it is a binary Excel workbook (.xlsb), which is unsupported: look for an .xlsx or CSV copy")
 	}
-	if !bytes.HasPrefix(src.Data, []byte("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")) {
+	if !startsWith(src, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1") {
 		return nil
 	}
-	has := func(stream string) bool { return hasStream(src.Data, stream) }
+	streams := streamsAmong(src, mailStream, encryptedStream, "WordDocument", "Workbook", "Book", "PowerPoint Document")
 	switch {
-	case has("__properties_version1.0"):
+	case streams[mailStream]:
 		return nil // mail, which has the streams of its attachments
-	case has("EncryptedPackage"):
+	case streams[encryptedStream]:
 		return errors.New("it is protected by a password")
-	case slices.ContainsFunc([]string{"WordDocument", "Workbook", "Book", "PowerPoint Document"}, has), declaresOffice(src):
+	case len(streams) > 0, declaresOffice(src):
 		return errors.New("it is in an old binary Office format (.doc, .xls or .ppt), which is unsupported: look for a .docx, .xlsx, .pptx or PDF copy")
 	}
 	return nil // an installer is a compound file too
@@ -46,18 +54,27 @@ func obstacle(src format.Source) error {
 
 func isBinaryWorkbook(main string) bool { return strings.HasSuffix(main, "workbook.bin") }
 
-// hasStream looks for a name where the directory of a compound file can have one, at every 128th byte.
-func hasStream(data []byte, name string) bool {
-	var entry []byte
-	for _, letter := range []byte(name + "\x00") {
-		entry = append(entry, letter, 0)
-	}
-	for at := 0; at < len(data); at += 128 {
-		if bytes.HasPrefix(data[at:], entry) {
-			return true
+// streamsAmong looks for names where the directory of a compound file can have one, at every 128th byte.
+func streamsAmong(src format.Source, names ...string) map[string]bool {
+	spelled := make([][]byte, len(names)) // in UTF-16
+	for i, name := range names {
+		for _, letter := range []byte(name + "\x00") {
+			spelled[i] = append(spelled[i], letter, 0)
 		}
 	}
-	return false
+	found := map[string]bool{}
+	r, entry := bufio.NewReaderSize(io.NewSectionReader(src, 0, src.Size()), 64<<10), make([]byte, 128)
+	for {
+		n, err := io.ReadFull(r, entry)
+		for i, name := range names {
+			if bytes.HasPrefix(entry[:n], spelled[i]) {
+				found[name] = true
+			}
+		}
+		if err != nil {
+			return found
+		}
+	}
 }
 
 // declaresOffice is for a file that was cut before its directory.

@@ -2,7 +2,6 @@
 package office
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -44,17 +43,19 @@ var (
 
 // has goes by a zip file's parts, and by its type and name only if it is too damaged to tell.
 func (f *family) has(src format.Source) bool {
-	if !isZip(src.Data) {
+	if !isZip(src) {
 		return false
 	}
-	archive := parts.Open(src.Data)
+	archive := parts.Open(src)
 	if found := familyOf(archive); found != nil || archive.Err() == nil {
 		return found == f
 	}
 	return f.declares(src)
 }
 
-func isZip(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+func isZip(src format.Source) bool { return startsWith(src, "PK\x03\x04") }
+
+func startsWith(src format.Source, magic string) bool { return string(src.Head(len(magic))) == magic }
 
 func (f *family) declares(src format.Source) bool {
 	return slices.Contains(f.extensions, src.Ext()) ||

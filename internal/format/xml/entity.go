@@ -3,7 +3,6 @@ package xml
 import (
 	"bytes"
 	"encoding/xml"
-	"fmt"
 	"html"
 	"maps"
 	"regexp"
@@ -12,12 +11,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 // maxEntityGrowth is how much entities may add to a document.
 const maxEntityGrowth = 16 << 20
 
-var errEntities = fmt.Errorf("its XML entities expand past the limit of %s", content.Size(maxEntityGrowth))
+var errEntities = fault.Limit.Errorf("its XML entities expand past the limit of %s", content.Size(maxEntityGrowth))
 
 var (
 	// entityDeclaration has the value in quotes, or none for an external entity.

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 const (
@@ -126,9 +127,9 @@ func (p *parser) settle() tag {
 func (p *parser) start(start xml.StartElement, line int) error {
 	switch p.nodes += 1 + len(start.Attr); {
 	case len(p.open) > maxDepth:
-		return fmt.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
+		return fault.Limit.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
 	case p.nodes > maxNodes:
-		return fmt.Errorf("it has more than the limit of %d elements and attributes", maxNodes)
+		return fault.Limit.Errorf("it has more than the limit of %d elements and attributes", maxNodes)
 	}
 	parent := p.settle()
 	element, parted := parent.add(spell(start.Name))

@@ -36,7 +36,7 @@ type story struct {
 
 // Document converts a document.
 func Document(src format.Source, options format.Options) (*document.Document, error) {
-	archive := parts.Open(src.Data)
+	archive := parts.Open(src)
 	main := archive.Part(archive.Main())
 	c := &converter{styles: readStyles(main.Related("styles")), notes: readNotes(main)}
 	c.numbering = readNumbering(main.Related("numbering"), c.styles)

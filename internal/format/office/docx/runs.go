@@ -9,6 +9,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/equation"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
+	"github.com/fetchmcp/fetchmcp/internal/format/office/symbol"
 )
 
 func (s *story) inlines(parent *parts.Node, style runStyle) {
@@ -60,7 +61,7 @@ func (s *story) run(run *parts.Node, style runStyle) {
 	for _, n := range run.Children() {
 		switch n.Name {
 		case "t":
-			s.add(markdown.InFont(style.font, n.Text()), shifted(style, shift, n.Text()))
+			s.add(symbol.InFont(style.font, n.Text()), shifted(style, shift, n.Text()))
 		case "tab", "ptab":
 			s.add("\t", style)
 		case "br", "cr":
@@ -69,7 +70,7 @@ func (s *story) run(run *parts.Node, style runStyle) {
 			s.add("-", style)
 		case "sym":
 			code, _ := strconv.ParseUint(n.Attr("char"), 16, 16)
-			s.add(markdown.InFont(n.Attr("font"), string(rune(code))), style)
+			s.add(symbol.InFont(n.Attr("font"), string(rune(code))), style)
 		case "ruby":
 			s.inlines(n.Child("rubyBase"), style)
 		case "instrText":

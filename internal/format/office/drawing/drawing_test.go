@@ -18,7 +18,7 @@ var runs = strings.NewReplacer("«", "<r><t>", "»", "</t></r>")
 
 // convert writes the part "a", which is a text body or a graphic.
 func convert(src format.Source, _ format.Options) (*document.Document, error) {
-	archive := parts.Open(src.Data)
+	archive := parts.Open(src)
 	w, root := markdown.NewWriter(false, archive.Fail), archive.Tree("a")
 	Graphic(w, archive.Part("a"), root.Child("graphicData"))
 	Text(w, archive.Part("a"), root.Child("txBody"))

@@ -8,6 +8,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/equation"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
+	"github.com/fetchmcp/fetchmcp/internal/format/office/symbol"
 )
 
 // maxLevel is the deepest level of a list, counting from 0.
@@ -118,9 +119,9 @@ func spans(part *parts.Part, paragraph *parts.Node) (all []markdown.Span) {
 // inFont reads a run, which has one font for letters and another for private codes.
 func inFont(properties *parts.Node, text string) string {
 	var out strings.Builder
-	for _, r := range markdown.InFont(properties.Child("latin").Attr("typeface"), text) {
-		if r&^0xFF == markdown.PrivateCodes {
-			out.WriteString(markdown.InFont(properties.Child("sym").Attr("typeface"), string(r)))
+	for _, r := range symbol.InFont(properties.Child("latin").Attr("typeface"), text) {
+		if r&^0xFF == symbol.PrivateCodes {
+			out.WriteString(symbol.InFont(properties.Child("sym").Attr("typeface"), string(r)))
 		} else {
 			out.WriteRune(r)
 		}

@@ -11,22 +11,22 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	webpage "github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 // page parses a part as XHTML.
 func (b *book) page(name string) *html.Node {
 	const kind = "application/xhtml+xml"
-	text, _, isText := content.Read(b.Bytes(name), kind, false)
+	decoded, _, isText := text.Read(b.Bytes(name), kind, false)
 	if !isText {
 		b.Damaged(name, errors.New("not text"))
 	}
-	page, _, err := webpage.Parse(format.Source{Data: []byte(text.String), Type: kind})
+	page, _, err := webpage.Parse(format.Source{Data: []byte(decoded.String), Type: kind})
 	if err != nil {
 		b.Damaged(name, err)
 		return &html.Node{}
@@ -86,8 +86,8 @@ func notDigit(r rune) bool { return !unicode.IsDigit(r) }
 // labelNote starts a note with its mark, unless it has it or a list counts it.
 func labelNote(note *html.Node, mark string) {
 	for n := range note.Descendants() {
-		if text := strings.TrimLeft(n.Data, "[ \t\r\n"); n.Type == html.TextNode && text != "" {
-			if mark != "" && note.DataAtom != atom.Li && strings.TrimRight(strings.Fields(text + " .")[0], "].):") != mark {
+		if words := strings.TrimLeft(n.Data, "[ \t\r\n"); n.Type == html.TextNode && words != "" {
+			if mark != "" && note.DataAtom != atom.Li && strings.TrimRight(strings.Fields(words + " .")[0], "].):") != mark {
 				n.Data = "[" + mark + "] " + n.Data
 			}
 			return

@@ -40,7 +40,7 @@ type book struct {
 
 // Document converts a book, in the order of its spine.
 func Document(src format.Source, options format.Options) (*document.Document, error) {
-	b := open(src.Data)
+	b := open(src)
 	var out binding
 	out.add(&document.Document{Text: b.titlePage()})
 	var unread []string
@@ -73,8 +73,8 @@ func Document(src format.Source, options format.Options) (*document.Document, er
 }
 
 // open reads what a book says of itself. A failure is left in its archive.
-func open(data []byte) *book {
-	b := &book{Archive: parts.Open(data), items: map[string]*parts.Node{}, contents: map[string][]entry{}}
+func open(src format.Source) *book {
+	b := &book{Archive: parts.Open(src), items: map[string]*parts.Node{}, contents: map[string][]entry{}}
 	b.list = b.Resolve("", b.Tree(container).Find("rootfile").Attr("full-path"))
 	b.root = b.Tree(b.list)
 	for item := range b.root.Child("manifest").All("item") {

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/office/officetest"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
@@ -53,7 +52,7 @@ func FuzzMarkdown(f *testing.F) {
 	}
 	unescaped := strings.NewReplacer(`\\`, "", `\{`, "", `\}`, "")
 	f.Fuzz(func(t *testing.T, xml string) {
-		root := parts.Open(officetest.Files{"a": "<oMath>" + xml + "</oMath>"}.Zip(t)).Tree("a")
+		root := officetest.Files{"a": "<oMath>" + xml + "</oMath>"}.Open(t).Tree("a")
 		if root == nil {
 			return
 		}

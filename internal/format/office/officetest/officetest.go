@@ -47,6 +47,12 @@ func (f Files) Zip(t testing.TB) []byte {
 	return out.Bytes()
 }
 
+// Open packs the parts, and opens them again.
+func (f Files) Open(t testing.TB) *parts.Archive {
+	t.Helper()
+	return parts.Open(format.Source{Data: f.Zip(t)})
+}
+
 // Try converts the parts, and checks what must hold for any document.
 func (f Files) Try(t testing.TB, convert format.Conversion, options format.Options) (*document.Document, error) {
 	t.Helper()
@@ -89,7 +95,7 @@ func Relations(relations ...string) string {
 // Tree parses some XML.
 func Tree(t testing.TB, xml string) *parts.Node {
 	t.Helper()
-	archive := parts.Open(Files{"part": xml}.Zip(t))
+	archive := Files{"part": xml}.Open(t)
 	root := archive.Tree("part")
 	testkit.Must(t, archive.Err())
 	return root

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
 // A file may unpack to maxRatio times its size, between these bounds.
@@ -29,9 +31,9 @@ type Archive struct {
 }
 
 // Open reads the directory of a zip file.
-func Open(data []byte) *Archive {
-	a := &Archive{files: map[string]*zip.File{}, limit: min(max(maxRatio*uint64(len(data)), minUnpacked), maxUnpacked)}
-	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+func Open(src format.Source) *Archive {
+	a := &Archive{files: map[string]*zip.File{}, limit: min(max(maxRatio*uint64(src.Size()), minUnpacked), maxUnpacked)}
+	reader, err := zip.NewReader(src, src.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		a.Fail(errors.New("it is cut short or damaged: its zip directory cannot be read"))
 		return a
@@ -88,7 +90,7 @@ func (a *Archive) read(name string, use func(io.Reader) error) {
 	case file.Flags&encrypted != 0:
 		a.Fail(errors.New("it is protected by a password"))
 	case file.UncompressedSize64 > a.limit-a.unpacked:
-		a.Fail(fmt.Errorf("it unpacks to more than the limit of %d MiB for a file of its size", a.limit>>20))
+		a.Fail(fault.Limit.Errorf("it unpacks to more than the limit of %d MiB for a file of its size", a.limit>>20))
 	default:
 		a.unpacked += file.UncompressedSize64
 		r, err := file.Open()

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/officetest"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
@@ -46,7 +47,7 @@ func TestOneOfTheAlternativesIsRead(t *testing.T) {
 }
 
 func TestStreamKeepsOnlyTheRest(t *testing.T) {
-	archive := parts.Open(files{"a": "<a><rows><t>1</t><t>2</t></rows><t>3</t></a>"}.Zip(t))
+	archive := files{"a": "<a><rows><t>1</t><t>2</t></rows><t>3</t></a>"}.Open(t)
 	var visited []string
 	root := archive.Stream("a", "rows", func(n *parts.Node) { visited = append(visited, n.Text()) })
 	testkit.Must(t, archive.Err())
@@ -55,10 +56,10 @@ func TestStreamKeepsOnlyTheRest(t *testing.T) {
 }
 
 func TestRelations(t *testing.T) {
-	archive := parts.Open(files{
+	archive := files{
 		"a/_rels/main.xml.rels": officetest.Relations("1 notes ../b/Notes.xml", "2 image /c/x%20y.png", "3 hyperlink https://example.test/"),
 		`B\notes.xml`:           "<notes/>", "c/x y.png": "", "a/styles.xml": "<styles/>",
-	}.Zip(t))
+	}.Open(t)
 	part := archive.Part("a/main.xml")
 	testkit.Equal(t, part.Related("notes").Name, "notes")
 	testkit.Equal(t, []string{part.Target("2"), part.Link("3"), part.Target("3"), part.OfKind("styles"), part.OfKind("theme")},
@@ -86,14 +87,14 @@ func TestRefusals(t *testing.T) {
 		"deeper than the limit of 256":  part(strings.Repeat("<a>", 257)),
 		"limit of 2000000 XML elements": part("<a>" + strings.Repeat("<b/>", 2_000_000)),
 	} {
-		archive := parts.Open(data)
+		archive := parts.Open(format.Source{Data: data})
 		archive.Tree("a")
 		testkit.Fails(t, archive.Err(), cause)
 	}
 }
 
 func TestEachReadingCountsAsUnpacked(t *testing.T) {
-	archive := parts.Open(files{"a": strings.Repeat(" ", 12<<20)}.Zip(t))
+	archive := files{"a": strings.Repeat(" ", 12<<20)}.Open(t)
 	sizes := []int{len(archive.Bytes("a")), len(archive.Bytes("a")), len(archive.Bytes("a"))}
 	testkit.Equal(t, sizes, []int{12 << 20, 12 << 20, 0})
 	testkit.Fails(t, archive.Err(), "limit of 32 MiB")
@@ -103,7 +104,7 @@ func FuzzStream(f *testing.F) {
 	f.Add(`<a><rows><t k="v">1</t><AlternateContent><Choice><t>2</t></Choice></AlternateContent></rows></a>`)
 	f.Fuzz(func(t *testing.T, xml string) {
 		data := files{"a": xml}.Zip(t)
-		whole, streamed := parts.Open(data), parts.Open(data)
+		whole, streamed := parts.Open(format.Source{Data: data}), parts.Open(format.Source{Data: data})
 		root := whole.Tree("a")
 		streamed.Stream("a", "rows", func(*parts.Node) {})
 		if failed := []bool{whole.Err() != nil, streamed.Err() != nil, root == nil}; len(slices.Compact(failed)) > 1 {

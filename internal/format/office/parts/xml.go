@@ -1,17 +1,13 @@
 package parts
 
 import (
-	"bufio"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"strings"
 
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 const (
@@ -55,14 +51,9 @@ func (a *Archive) RootName(name string) string {
 }
 
 func newDecoder(r io.Reader) *xml.Decoder {
-	d := xml.NewDecoder(bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop))))
+	d := xml.NewDecoder(text.NewXMLReader(r))
 	d.Entity = xml.HTMLEntity
-	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") { // already decoded, or the label could not have been read
-			return r, nil
-		}
-		return charset.NewReaderLabel(label, r)
-	}
+	d.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return d
 }
 
@@ -91,9 +82,9 @@ type builder struct {
 func (b *builder) element(start xml.StartElement, depth int) (*Node, error) {
 	switch b.nodes++; {
 	case depth > maxDepth:
-		b.archive.Fail(fmt.Errorf("its XML is nested deeper than the limit of %d", maxDepth))
+		b.archive.Fail(fault.Limit.Errorf("its XML is nested deeper than the limit of %d", maxDepth))
 	case b.nodes > maxNodes:
-		b.archive.Fail(fmt.Errorf("one of its tables or parts is over the limit of %d XML elements", maxNodes))
+		b.archive.Fail(fault.Limit.Errorf("one of its tables or parts is over the limit of %d XML elements", maxNodes))
 	}
 	n, leaf := &Node{Name: start.Name.Local, attrs: start.Attr}, true
 	b.text = b.text[:0]

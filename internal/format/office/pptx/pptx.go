@@ -25,7 +25,7 @@ type converter struct {
 
 // Document converts a presentation. Its slides are in the order of its list, whatever their files are called.
 func Document(src format.Source, options format.Options) (*document.Document, error) {
-	archive := parts.Open(src.Data)
+	archive := parts.Open(src)
 	main := archive.Part(archive.Main())
 	c := &converter{
 		archive: archive, w: markdown.NewWriter(options.Plain, archive.Fail), whole: options.Whole,

@@ -11,6 +11,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/numfmt"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
+	"github.com/fetchmcp/fetchmcp/internal/format/office/symbol"
 )
 
 // A cell is a value in a column, counting from 1.
@@ -68,7 +69,7 @@ func richText(item *parts.Node) string {
 		for run := range item.All("r") {
 			position := run.Val("rPr", "vertAlign")
 			spans = append(spans, markdown.Span{
-				Text:  markdown.InFont(run.Val("rPr", "rFont"), run.Child("t").Text()),
+				Text:  symbol.InFont(run.Val("rPr", "rFont"), run.Child("t").Text()),
 				Style: markdown.Superscript.If(position == "superscript") | markdown.Subscript.If(position == "subscript"),
 			})
 		}

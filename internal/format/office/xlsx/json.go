@@ -15,7 +15,7 @@ const maxSheetNotes = 12
 
 // JSON gives an object of sheet names to arrays of objects keyed by the header.
 func JSON(src format.Source, _ format.Options) (*document.Document, error) {
-	b := open(src.Data)
+	b := open(src)
 	if err := b.archive.Err(); err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 // Document gives a section for each sheet, with its table and then its comments and drawings.
 func Document(src format.Source, options format.Options) (*document.Document, error) {
-	b := open(src.Data)
+	b := open(src)
 	w := markdown.NewWriter(options.Plain, b.archive.Fail)
 	for _, s := range b.sheets {
 		if b.archive.Err() != nil {

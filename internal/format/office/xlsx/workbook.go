@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/numfmt"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
@@ -30,8 +32,8 @@ type workbook struct {
 }
 
 // open reads a workbook. A failure is left in its archive.
-func open(data []byte) *workbook {
-	archive := parts.Open(data)
+func open(src format.Source) *workbook {
+	archive := parts.Open(src)
 	main := archive.Part(archive.Main())
 	root := archive.Tree(main.Name)
 	b := &workbook{archive: archive, formats: readFormats(main.Related("styles")), stale: root.Child("calcPr").Flag("fullCalcOnLoad")}
@@ -77,7 +79,7 @@ func (b *workbook) spend(cells, text int) bool {
 	b.cells, b.text = b.cells+cells, b.text+text
 	switch {
 	case b.cells > maxCells:
-		b.archive.Fail(fmt.Errorf("it has more than the limit of %d cells", maxCells))
+		b.archive.Fail(fault.Limit.Errorf("it has more than the limit of %d cells", maxCells))
 	case b.text > markdown.MaxOutput:
 		b.archive.Fail(markdown.ErrTooLarge())
 	}
