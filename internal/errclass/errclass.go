@@ -22,6 +22,8 @@ const (
 	Auth             Type = "AUTH_ERROR"
 	Protocol         Type = "PROTOCOL_ERROR"
 	HTTP             Type = "HTTP_ERROR"
+	Body             Type = "BODY_ERROR" // the body is damaged, or cannot be read
+	Limit            Type = "LIMIT_EXCEEDED"
 	Other            Type = "ERROR"
 )
 
