@@ -41,6 +41,9 @@ func (c *converter) codeBlock(pre *html.Node) {
 		text = sourceText(pre, c.absolute)
 	}
 	text = strings.TrimLeft(strings.TrimRight(text, " \t\r\n"), "\r\n")
+	if c.inHidden && !c.InLine() {
+		text = markedHidden(text)
+	}
 	if text != "" {
 		c.CodeBlock(language(pre), text)
 	}

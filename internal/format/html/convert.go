@@ -23,6 +23,8 @@ type converter struct {
 	textOnly bool
 	// keepLines is set in text whose line ends are shown.
 	keepLines bool
+	// inHidden is set in what a reader cannot see.
+	inHidden bool
 	// boxTitle is the heading of the note box that is being written.
 	boxTitle *html.Node
 	// lastImage is the latest image, and where it ends.
@@ -41,10 +43,8 @@ func (c *converter) children(parent *html.Node) {
 func (c *converter) node(n *html.Node) {
 	switch {
 	case c.err != nil:
-	case n.Type == html.TextNode && c.keepLines:
-		c.Lines(n.Data)
 	case n.Type == html.TextNode:
-		c.Text(n.Data)
+		c.text(n.Data)
 	case len(n.Attr) == 0:
 		c.element(n)
 	default:
@@ -52,11 +52,22 @@ func (c *converter) node(n *html.Node) {
 	}
 }
 
+func (c *converter) text(text string) {
+	if c.inHidden {
+		text = enclosed(text)
+	}
+	if c.keepLines {
+		c.Lines(text)
+	} else {
+		c.Text(text)
+	}
+}
+
 // styled runs write as the attributes of n ask.
 func (c *converter) styled(n *html.Node, write func()) {
 	keptLines := c.keepLines
 	c.keepLines = keptLines && dom.Style(n, "white-space") == "" || dom.KeepsLines(n)
-	c.anchored(n, write)
+	c.hiddenIf(dom.IsHidden(n), func() { c.anchored(n, write) })
 	c.keepLines = keptLines
 }
 

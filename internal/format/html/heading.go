@@ -9,7 +9,7 @@ import (
 )
 
 func (c *converter) heading(n *html.Node) {
-	title, id := dom.Text(n), dom.Attr(n, "id")
+	title, id := c.titleText(n), dom.Attr(n, "id")
 	inside := func() { c.children(n) }
 	c.Block(func() {
 		switch {
@@ -47,7 +47,7 @@ func isBox(n *html.Node) bool {
 }
 
 func (c *converter) term(n *html.Node) {
-	title := dom.Text(n)
+	title := c.titleText(n)
 	if title == "" {
 		c.children(n)
 		return

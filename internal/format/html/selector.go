@@ -74,7 +74,7 @@ func (c *converter) selection(page *html.Node, selector string) (*document.Docum
 	}
 	rewrite.Page(page)
 	for _, n := range withoutNested(found) {
-		c.match(n)
+		c.hiddenIf(liesHidden(n), func() { c.match(n) })
 	}
 	d, err := c.document()
 	if err == nil && d.Text == "" {

@@ -15,7 +15,7 @@ const shop = `<title>Shop</title><meta name=about content="Teas"><script id=data
 
 func TestSelector(t *testing.T) {
 	for selector, want := range map[string]struct{ markdown, json string }{
-		".p":     {"[10^6](https://a.test/a)\n\n**two words**", "\"10^6\"\n\"two words\""},
+		".p":     {"[10^6](https://a.test/a)\n\n[Hidden: **two words**]", "\"10^6\"\n\"two words\""},
 		"div":    {"[10^6](https://a.test/a)", "\"10^6\"\n\"10^6\""},
 		"tr":     {"| Assam | 9 |\n| Sencha | 12 |", "\"Assam 9\"\n\"Sencha 12\""},
 		"td + *": {"9\n\n12", "9\n12"},

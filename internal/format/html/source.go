@@ -32,6 +32,8 @@ func (s *source) children(parent *html.Node) {
 		case n.DataAtom == atom.Br:
 			s.write("\n")
 		case dom.IsUnreadable(n) || n.DataAtom == atom.Button:
+		case dom.IsHidden(n):
+			s.write(markedHidden(sourceText(n, nil)))
 		case dom.IsLine(n):
 			s.line(n)
 		case n.DataAtom == atom.A && s.resolve != nil:

@@ -97,7 +97,7 @@ func (c *converter) innerTable(table *html.Node) {
 				c.Join()
 				c.Text("; ")
 			}
-			c.styled(cell, func() { c.children(cell) })
+			c.hiddenIf(liesHidden(cell), func() { c.styled(cell, func() { c.children(cell) }) })
 		}
 	}
 }
@@ -106,7 +106,7 @@ func (c *converter) row(r row) {
 	c.anchored(r.node, func() {
 		c.Row(len(r.cells), func(column int) {
 			if cell := r.cells[column]; cell != nil {
-				c.node(cell)
+				c.hiddenIf(liesHidden(cell), func() { c.node(cell) })
 			}
 		})
 	})

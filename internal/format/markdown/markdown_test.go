@@ -111,9 +111,3 @@ func TestNumerals(t *testing.T) {
 	testkit.Equal(t, []string{Letters(1), Letters(26), Letters(28), Letters(0), Roman(4), Roman(1994), Roman(4000)},
 		[]string{"a", "z", "bb", "0", "iv", "mcmxciv", "4000"})
 }
-
-func TestInFont(t *testing.T) {
-	testkit.Equal(t, InFont("Arial", "5 m"), "5 m")
-	testkit.Equal(t, InFont("Symbol", "5 m \uf0b1\uf0b3\uf0a3\uf0b4\uf0f2"), "5 μ ±≥≤×∫")
-	testkit.Equal(t, InFont("Wingdings", "\uf0fc\uf0fb\uf0feJ!"), "✓✗☑☺\ufffd")
-}

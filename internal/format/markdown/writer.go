@@ -8,11 +8,11 @@
 package markdown
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 // MaxOutput stops a file whose links, labels or shared strings multiply its size.
@@ -20,7 +20,7 @@ const MaxOutput = 64 << 20
 
 // ErrTooLarge reports more than [MaxOutput] bytes of text.
 func ErrTooLarge() error {
-	return fmt.Errorf("its text is over the limit of %s", content.Size(MaxOutput))
+	return fault.Limit.Errorf("its text is over the limit of %s", content.Size(MaxOutput))
 }
 
 // A Writer lays out Markdown in one pass. Space, line ends, list markers and the

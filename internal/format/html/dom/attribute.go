@@ -36,12 +36,32 @@ func Has(n *html.Node, key string) bool {
 
 // HasToken reports whether an attribute that is a list, such as rel, has one of the tokens.
 func HasToken(n *html.Node, key string, tokens ...string) bool {
-	for token := range strings.FieldsSeq(Attr(n, key)) {
-		if slices.Contains(tokens, token) {
+	list := Attr(n, key)
+	if list == "" {
+		return false
+	}
+	for _, token := range tokens {
+		if strings.Contains(list, token) && slices.Contains(strings.Fields(list), token) {
 			return true
 		}
 	}
 	return false
+}
+
+// Classes yields the classes of n.
+func Classes(n *html.Node) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		list, start := Attr(n, "class"), 0
+		for end := range len(list) + 1 {
+			if end < len(list) && list[end] > ' ' {
+				continue
+			}
+			if end > start && !yield(list[start:end]) {
+				return
+			}
+			start = end + 1
+		}
+	}
 }
 
 // HasClass reports whether n has one of the classes.

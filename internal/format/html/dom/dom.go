@@ -124,9 +124,18 @@ func IsUnreadable(n *html.Node) bool {
 	return n.Type == html.CommentNode
 }
 
-// IsHidden reports whether n's own attributes keep it from being displayed.
-func IsHidden(n *html.Node) bool {
-	return Has(n, "hidden") && Attr(n, "hidden") != "until-found" || Style(n, "display") == "none" || Style(n, "visibility") == "hidden"
+// IsHidden reports whether n has the hidden attribute, which in a rewritten page stands for every way of hiding.
+func IsHidden(n *html.Node) bool { return Has(n, "hidden") }
+
+// IsMain picks the main landmark.
+func IsMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attr(n, "role") == "main" }
+
+// IsOpener picks what opens an answer, and so holds its question.
+func IsOpener(n *html.Node) bool {
+	if Has(n, "aria-expanded") || Has(n, "aria-controls") {
+		return !Has(n, "aria-haspopup")
+	}
+	return n.DataAtom == atom.Button && strings.HasSuffix(Text(n), "?")
 }
 
 // IsSpace covers HTML's white space, and the no-break space, which a search should match as one.

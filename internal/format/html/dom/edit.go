@@ -51,6 +51,12 @@ func MoveChildren(to, from *html.Node) {
 	}
 }
 
+// SetAttr gives n an attribute, in the place of any that it had of that name.
+func SetAttr(n *html.Node, key, value string) {
+	RemoveAttrs(n, key)
+	n.Attr = append(n.Attr, html.Attribute{Key: key, Val: value})
+}
+
 // RemoveAttrs takes attributes from n.
 func RemoveAttrs(n *html.Node, keys ...string) {
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return slices.Contains(keys, a.Key) })

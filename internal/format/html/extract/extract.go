@@ -55,7 +55,7 @@ func Prune(page *html.Node) (lost int) {
 
 // trustedMain returns the page's main landmark if it has one that is more than a token, and else root.
 func trustedMain(root *box, kind pageKind) *box {
-	mains := root.outermost(func(b *box) bool { return isMain(b.node) && b.text+b.controls > 0 })
+	mains := root.outermost(func(b *box) bool { return dom.IsMain(b.node) && b.text+b.controls > 0 })
 	if len(mains) != 1 {
 		return root
 	}
@@ -83,7 +83,7 @@ func dropFurniture(core *box, isFurniture func(*box) bool) {
 	}
 	for _, b := range found {
 		// On an index page the navigation is the content.
-		isIndex := isMain(core.node) && b.text > rest && rest < longIntroduction && b.anchors > 1 || b.text >= littleText && rest < littleText && core.controls == b.controls
+		isIndex := dom.IsMain(core.node) && b.text > rest && rest < longIntroduction && b.anchors > 1 || b.text >= littleText && rest < littleText && core.controls == b.controls
 		if !isIndex {
 			b.drop()
 		}

@@ -10,39 +10,19 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
-// isConcealed picks what is hidden, and too slight to be content that a reader can open.
+// isConcealed picks what is hidden, and too slight to be content.
 func isConcealed(b *box) bool {
 	n := b.node
-	if len(n.Attr) == 0 || n.DataAtom == atom.Input || n.DataAtom == atom.Select { // a styled control hides the real one
+	if len(n.Attr) == 0 || b.prose > 0 || b.text-b.links >= littleText {
 		return false
 	}
+	if dom.IsHidden(n) {
+		before := dom.Previous(n)
+		mayOpen := dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n) || dom.IsBlock(n) && before != nil && dom.IsHeading(before)
+		return !mayOpen
+	}
 	// In a table, what is hidden from screen readers may be all that a cell says.
-	isHidden := dom.IsHidden(n) || isHiddenByClass(n) || dom.Attr(n, "aria-hidden") == "true" && !b.inTable
-	return isHidden && b.prose == 0 && b.text-b.links < littleText && b.titles == 0 && !isCollapsed(n)
-}
-
-// isHiddenByClass knows the names that style frameworks share. Beside one such
-// as md:block or d-md-flex, they hide only on small screens.
-func isHiddenByClass(n *html.Node) bool {
-	return dom.HasClass(n, "hidden", "hide", "is-hidden", "d-none") && !dom.ClassHasWord(n, "block", "flex", "inline", "grid", "table", "contents")
-}
-
-// isCollapsed reports whether n is an answer, a panel or a row that opens.
-func isCollapsed(n *html.Node) bool {
-	if dom.HasToken(n, "role", "tabpanel", "region") || dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n) ||
-		dom.ClassHasWord(n, "answer", "accordion", "collapse", "collapsed", "collapsible", "faq", "spoiler") {
-		return true
-	}
-	opener := dom.Previous(n)
-	return opener != nil && dom.IsBlock(n) && (dom.IsHeading(opener) || isOpener(opener))
-}
-
-// isOpener picks what opens an answer, and so holds its question.
-func isOpener(n *html.Node) bool {
-	if dom.Has(n, "aria-expanded") || dom.Has(n, "aria-controls") {
-		return !dom.Has(n, "aria-haspopup")
-	}
-	return n.DataAtom == atom.Button && strings.HasSuffix(dom.Text(n), "?")
+	return dom.Attr(n, "aria-hidden") == "true" && !b.inTable && b.titles+b.controls == 0 && b.sentences == 0
 }
 
 var furnitureRoles = []string{"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "tooltip"}
@@ -71,12 +51,14 @@ func isMereButton(b *box) bool {
 	const longLabel = 60
 	n := b.node
 	holdsState := dom.Has(n, "aria-checked") || dom.Has(n, "disabled") || dom.Attr(n, "role") == "tab"
-	return b.text < longLabel && b.headings == 0 && !holdsState && !isOpener(n) && !dom.IsHeading(n.Parent) && !dom.IsSubmit(n) && !b.within(atom.Dt, atom.P)
+	return b.text < longLabel && b.headings == 0 && !holdsState && !dom.IsOpener(n) && !dom.IsHeading(n.Parent) && !dom.IsSubmit(n) && !b.within(atom.Dt, atom.P)
 }
 
 // isOfPage reports whether a header, a footer or an aside belongs to the page, and not to a part of its content.
 func isOfPage(n *html.Node) bool {
-	return dom.Closest(n, func(n *html.Node) bool { return dom.Is(atom.Article, atom.Section, atom.Blockquote)(n) || isMain(n) }) == nil
+	return dom.Closest(n, func(n *html.Node) bool {
+		return dom.Is(atom.Article, atom.Section, atom.Blockquote)(n) || dom.IsMain(n)
+	}) == nil
 }
 
 // isSideForm picks a search box, and a sign-up on a page that is about something else.

@@ -69,7 +69,7 @@ func (m *measurer) box(n *html.Node, inLink bool) *box {
 	}
 	switch {
 	case n.DataAtom == atom.Pre:
-		b.first, b.links = nil, 0
+		b.links = 0
 		b.markData()
 	case n.DataAtom == atom.Table && isData(n):
 		b.markData()
@@ -138,13 +138,11 @@ func count(n *html.Node) (a amount) {
 			a.controls = 1
 		}
 	}
-	if isMain(n) {
+	if dom.IsMain(n) {
 		a.mains = 1
 	}
 	return a
 }
-
-func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || dom.Attr(n, "role") == "main" }
 
 // sizeOf returns the size of text with one space between its words.
 func sizeOf(text string) (size int) {

@@ -58,7 +58,7 @@ func narrowToText(core, text *box, kind pageKind) {
 	const fewLinks = 0.3
 	narrow(core, text, func(b *box, followsTitle bool) bool {
 		isLead := followsTitle && b.isMostlyProse() && b.titles == 0 && b.images == 0 && !b.within(atom.Figure)
-		if isLead || b.data > 0 && (b.node.DataAtom == atom.Pre || b.node.DataAtom == atom.Table) || isMain(b.node) {
+		if isLead || b.data > 0 && (b.node.DataAtom == atom.Pre || b.node.DataAtom == atom.Table) || dom.IsMain(b.node) {
 			return true
 		}
 		return kind != article && (isReply(b) || b.node.DataAtom == atom.Form || b.headings > 0 && b.linkShare() < fewLinks)

@@ -103,13 +103,6 @@ func removeFallback(place *html.Node) {
 	}
 }
 
-// markRegion gives a part that a button opens the role that says so.
-func markRegion(n *html.Node) {
-	if n != nil && !dom.Has(n, "role") {
-		n.Attr = append(n.Attr, html.Attribute{Key: "role", Val: "region"})
-	}
-}
-
 // inlineFrame shows the page that a frame carries in srcdoc.
 func inlineFrame(frame *html.Node) {
 	source := dom.Attr(frame, "srcdoc")
@@ -118,6 +111,7 @@ func inlineFrame(frame *html.Node) {
 	}
 	if page, err := html.Parse(strings.NewReader(source)); err == nil && dom.HasText(page, 1) {
 		dom.Rename(frame, atom.Div)
+		applyStyles(page, survey(page))
 		dom.Empty(frame)
 		dom.MoveChildren(frame, page)
 	}

@@ -13,8 +13,10 @@ import (
 )
 
 // Page rewrites a page in place. An element that carries content stays the same
-// node, so one that was picked before can still be shown.
-func Page(page *html.Node) {
+// node, so one that was picked before can still be shown. Afterwards the hidden
+// attribute marks what a reader can neither see nor open, unless the page's
+// style sheets were too large to apply in full, which is reported.
+func Page(page *html.Node) (isStyled bool) {
 	found := survey(page)
 	for _, root := range found.shadowRoots {
 		attachShadow(root)
@@ -22,18 +24,16 @@ func Page(page *html.Node) {
 	for _, segment := range found.segments {
 		placeSegment(segment, found.ids)
 	}
-	for _, opener := range found.openers {
-		markRegion(found.ids[dom.Attr(opener, "aria-controls")])
-	}
 	labelTabs(page, found)
-	r := rewriter{struck: strikingRules(found.styles)}
-	r.children(page)
+	isStyled = applyStyles(page, found)
+	rewriter{}.children(page)
+	return isStyled
 }
 
 // An inventory lists the elements whose meaning reaches elsewhere in the page.
 type inventory struct {
-	ids                                          map[string]*html.Node
-	shadowRoots, segments, styles, tabs, openers []*html.Node
+	ids                                                 map[string]*html.Node
+	shadowRoots, segments, sheets, tabs, openers, mains []*html.Node
 }
 
 func survey(page *html.Node) *inventory {
@@ -45,7 +45,9 @@ func survey(page *html.Node) *inventory {
 		}
 		switch {
 		case n.DataAtom == atom.Style:
-			found.styles = append(found.styles, n)
+			found.sheets = append(found.sheets, n)
+		case dom.IsMain(n):
+			found.mains = append(found.mains, n)
 		case len(n.Attr) == 0:
 		case isShadowRoot(n) && !isHost[n.Parent]: // only a host's first counts
 			found.shadowRoots, isHost[n.Parent] = append(found.shadowRoots, n), true
@@ -53,7 +55,7 @@ func survey(page *html.Node) *inventory {
 			found.segments = append(found.segments, n)
 		case isTab(n):
 			found.tabs = append(found.tabs, n)
-		case dom.Has(n, "aria-controls") && !dom.Has(n, "aria-haspopup"):
+		case targetOf(n) != "" && !dom.Has(n, "aria-haspopup"):
 			found.openers = append(found.openers, n)
 		}
 	}
@@ -62,7 +64,6 @@ func survey(page *html.Node) *inventory {
 
 // A rewriter makes the changes that each concern one element.
 type rewriter struct {
-	struck []rule
 	// These are set inside a table's cell, a link or a button, and a code block.
 	inCell, inControl, inPre bool
 }
@@ -90,12 +91,15 @@ func (r rewriter) element(n *html.Node) {
 		dom.SetText(n, " "+label+" ")
 		return
 	}
+	unmaskEmail(n)
+	spellRole(n)
 	switch n.DataAtom {
 	case atom.Td, atom.Th:
 		r.inCell = true
 	case atom.A, atom.Button:
 		r.inControl = true
 	case atom.Table:
+		moveFooterLast(n)
 		joinSourceTable(n)
 	case atom.Iframe:
 		inlineFrame(n)
@@ -110,11 +114,7 @@ func (r rewriter) element(n *html.Node) {
 		r.inPre = true
 		removeLineNumbers(n)
 	}
-	isStruck := r.isStruck(n) // before the children change, as a style sheet sees them
 	r.children(n)
-	if isStruck {
-		strike(n)
-	}
 	spellOut(n)
 }
 
@@ -132,17 +132,15 @@ func setFormula(n *html.Node, text string) {
 
 // isOrnament picks what generators add to a text, and no view of it wants.
 func isOrnament(n *html.Node) bool {
-	return n.DataAtom == atom.A && isPermalink(n) || dom.HasClass(n, "linenos", "lineno", "mw-editsection") && !isCode(n) || formula.IsPreview(n)
-}
-
-// isCode reports whether n has its class because it holds numbered code, and not because it holds the numbers.
-func isCode(n *html.Node) bool {
-	return !dom.HasClass(n, "mw-editsection") && !isNumbers(dom.Text(n))
+	if dom.HasClass(n, "linenos", "lineno") {
+		return isNumbers(dom.Text(n)) // numbered code has these classes too
+	}
+	return isPermalink(n) || dom.HasClass(n, "mw-editsection") || formula.IsPreview(n)
 }
 
 // isPermalink recognises the ¶ or # that generators put beside a heading.
 func isPermalink(link *html.Node) bool {
-	if !strings.Contains(dom.Attr(link, "href"), "#") {
+	if link.DataAtom != atom.A || !strings.Contains(dom.Attr(link, "href"), "#") {
 		return false
 	}
 	return dom.First(link, func(n *html.Node) bool {

@@ -22,7 +22,7 @@ func isTabSwitch(n *html.Node) bool {
 
 func isPanel(n *html.Node) bool { return dom.Attr(n, "role") == "tabpanel" }
 
-// labelTabs moves the label of each tab to the top of its panel, and shows the panel.
+// labelTabs moves the label of each tab to the top of its panel.
 func labelTabs(page *html.Node, found *inventory) {
 	if len(found.tabs) == 0 {
 		return
@@ -96,8 +96,8 @@ func label(panel, tab *html.Node) {
 	if panel == nil || panel == tab || dom.HasText(tab, maxLabel) || !dom.HasText(panel, 1) || dom.First(tab, dom.IsHeading) != nil || dom.IsHeading(tab) {
 		return
 	}
-	dom.RemoveAttrs(panel, "hidden", "aria-hidden", "style", "role")
-	panel.Attr = append(panel.Attr, html.Attribute{Key: "role", Val: "tabpanel"})
+	dom.RemoveAttrs(panel, "aria-hidden")
+	dom.SetAttr(panel, "role", "tabpanel")
 	if text := cmp.Or(dom.Text(tab), dom.FirstAttr(tab, "aria-label")); text != "" {
 		dom.Empty(tab)
 		if firstWords(panel) == text {
@@ -110,7 +110,7 @@ func label(panel, tab *html.Node) {
 // firstWords returns the first piece of text under n.
 func firstWords(n *html.Node) string {
 	for n := range dom.Readable(n) {
-		if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" {
+		if hasWords(n) {
 			return dom.Collapsed(n.Data)
 		}
 	}

@@ -1,0 +1,109 @@
+package rewrite
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	// speck is a size, in pixels, in which nothing can be read.
+	speck = 2.5
+	// faint is an opacity at which nothing can be read.
+	faint = 0.06
+	// offScreen is a distance, in pixels, that no layout moves a box by.
+	offScreen = 900
+)
+
+// isTelling reports whether s has a value that may hide or strike out text, depending on others.
+func (s *style) isTelling() bool {
+	if s.is(display, "none") || s.isStruck() || s.isCamouflaged() {
+		return true
+	}
+	if isBelow(s.values[opacity], faint) || s.hasNoSize() {
+		return true
+	}
+	return s.isOutOfSight() || ink{}.under(s).isUnseen()
+}
+
+func (s *style) isStruck() bool { return strings.Contains(s.values[decoration], "line-through") }
+
+func (s *style) isCamouflaged() bool {
+	return s.has(color) && s.values[color] == s.values[background] && !s.is(color, "inherit", "initial", "unset", "transparent")
+}
+
+// isShut reports whether s hides an element in a way that tabs and accordions use.
+func (s *style) isShut() bool {
+	return s.is(display, "none") || s.isFlat() || isBelow(s.values[opacity], faint) && !s.fadesIn()
+}
+
+// isFlat reports whether s gives an element no size, and cuts off what does not fit.
+func (s *style) isFlat() bool {
+	if !s.is(overflow, "hidden", "clip") || s.has(padding) && !isBelow(s.values[padding], speck) { // padding holds a ratio's box open
+		return false
+	}
+	return s.hasNoSize()
+}
+
+func (s *style) hasNoSize() bool {
+	for _, p := range []property{width, height, maxWidth, maxHeight} {
+		if isBelow(s.values[p], speck) {
+			return true
+		}
+	}
+	return false
+}
+
+// fadesIn reports whether a transparent element waits to be moved into view, as on scrolling.
+func (s *style) fadesIn() bool { return s.has(motion) || s.has(transform) }
+
+var (
+	emptyClip = regexp.MustCompile(`^(rect\(([01](px)?[ ,]*){4}\)|inset\((50|100)%\)|circle\(0(px|%)?\))$`)
+	vanishing = regexp.MustCompile(`scale[xy]?\(0(\.0*)?[,)]|translate[xy]?\((0(px)?, ?)?-\d{4,}px`)
+)
+
+// isOutOfSight reports whether s clips an element away or moves it off the screen.
+func (s *style) isOutOfSight() bool {
+	if s.has(clip) && emptyClip.MatchString(s.values[clip]) {
+		return true
+	}
+	if s.has(transform) && !s.has(motion) && vanishing.MatchString(s.values[transform]) {
+		return true
+	}
+	isFar := func(p property) bool { return isBelow(s.values[p], -offScreen) }
+	if isFar(textIndent) || isFar(marginLeft) || isFar(marginTop) {
+		return true
+	}
+	isFarRight := s.has(left) && isBelow("-"+s.values[left], -2*screenWidth)
+	isMoved := isFar(left) || isFar(top) || isFar(right)
+	return (isMoved || isFarRight) && !s.is(position, "static")
+}
+
+// An ink says in which ways letters cannot be seen. Children inherit it, and may undo it.
+type ink struct{ isInvisible, isTiny, isClear bool }
+
+func (i ink) isUnseen() bool { return i != ink{} }
+
+// under returns the ink of an element that has style s, and inherits i.
+func (i ink) under(s *style) ink {
+	if s.has(visibility) && !s.is(visibility, "inherit") {
+		i.isInvisible = s.is(visibility, "hidden", "collapse") && !(s.has(opacity) && s.fadesIn())
+	}
+	if size := s.values[fontSize]; size != "" && size != "inherit" {
+		size, _, _ = strings.Cut(size, "/") // of a shorthand such as 0/0 serif
+		size, _, _ = strings.Cut(size, " ")
+		isRelative := strings.HasSuffix(size, "%") || strings.HasSuffix(size, "em") && !strings.HasSuffix(size, "rem")
+		i.isTiny = isBelow(size, speck) || i.isTiny && isRelative
+	}
+	if s.has(color) && !s.is(color, "inherit", "currentcolor") {
+		i.isClear = isTransparent(s.values[color])
+	}
+	i.isClear = i.isClear && !s.has(painted)
+	return i
+}
+
+var noAlpha = regexp.MustCompile(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *0*\.?0+%? *\))$`)
+
+func isTransparent(color string) bool {
+	mayHaveAlpha := len(color) == len("#rgba") || len(color) >= len("#rrggbbaa")
+	return color == "transparent" || mayHaveAlpha && strings.Contains(color, "0") && noAlpha.MatchString(color)
+}
