@@ -1,7 +1,6 @@
 package form
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +17,8 @@ type form struct {
 	controls []*control
 	// pressed is the button that the caller chose.
 	pressed *control
+	// declined are the buttons that the caller ruled out.
+	declined []*control
 }
 
 type kind int
@@ -44,6 +45,8 @@ type control struct {
 	disabled bool
 	// value is that of a control that has no choices.
 	value string
+	// secret names the secret that the caller gave in place of a value.
+	secret string
 	// choices are a menu's options, or the one of a box or a radio button.
 	choices []*choice
 }
@@ -51,48 +54,6 @@ type control struct {
 type choice struct {
 	value, label     string
 	chosen, disabled bool
-}
-
-// formsOf finds a page's forms, and gives each its controls.
-func formsOf(page *html.Node) []*form {
-	var forms []*form
-	var controls []*control
-	byNode, byID, labels := map[*html.Node]*form{}, map[string]*form{}, map[string]string{}
-	before := map[*control]*form{}
-	for n := range page.Descendants() {
-		switch c := controlOf(n); {
-		case n.DataAtom == atom.Form && ancestor(n, atom.Template) == nil:
-			f := &form{node: n}
-			forms, byNode[n] = append(forms, f), f
-			byID[dom.Attr(n, "id")] = cmp.Or(byID[dom.Attr(n, "id")], f)
-		case n.DataAtom == atom.Label && dom.Has(n, "for"):
-			labels[dom.Attr(n, "for")] = words(n)
-		case c != nil:
-			if controls = append(controls, c); len(forms) > 0 {
-				before[c] = forms[len(forms)-1]
-			}
-		}
-	}
-	for _, c := range controls {
-		owner := byNode[ancestor(c.node, atom.Form)]
-		if last := before[c]; dom.Has(c.node, "form") {
-			owner = byID[dom.Attr(c.node, "form")]
-		} else if owner == nil && last != nil && last.spans(c) {
-			owner = last
-		}
-		if owner != nil {
-			c.takeLabel(labels)
-			owner.add(c)
-		}
-	}
-	return forms
-}
-
-// spans reports whether f was written around c's table row. A parser leaves such
-// a form empty, and browsers still give it the controls that follow.
-func (f *form) spans(c *control) bool {
-	table := ancestor(f.node, atom.Table)
-	return table != nil && f.node.FirstChild == nil && isWithin(c.node, table)
 }
 
 func (f *form) add(c *control) {
@@ -106,18 +67,22 @@ func (f *form) add(c *control) {
 	f.controls = append(f.controls, c)
 }
 
+func isControl(tag atom.Atom) bool {
+	return slices.Contains([]atom.Atom{atom.Input, atom.Button, atom.Select, atom.Textarea}, tag)
+}
+
 // controlOf returns nil for an element that adds nothing to a submission.
 func controlOf(n *html.Node) *control {
-	if !slices.Contains([]atom.Atom{atom.Input, atom.Button, atom.Select, atom.Textarea}, n.DataAtom) || ancestor(n, atom.Template, atom.Datalist) != nil {
+	if !isControl(n.DataAtom) || ancestor(n, atom.Datalist) != nil {
 		return nil
 	}
 	c := &control{node: n, name: dom.Attr(n, "name"), value: dom.Attr(n, "value"), disabled: isDisabled(n)}
-	switch typeName := strings.ToLower(dom.Attr(n, "type")); {
+	switch typeName := dom.InputType(n); {
 	case n.DataAtom == atom.Textarea:
 		c.value = dom.RawText(n)
 	case n.DataAtom == atom.Select:
 		c.kind, c.choices = menu, optionsOf(n)
-	case typeName == "reset" || typeName == "button":
+	case typeName == "reset", typeName == "button", n.DataAtom == atom.Button && !submits(n):
 		return nil
 	case n.DataAtom == atom.Button || typeName == "image":
 		c.kind = button
@@ -147,41 +112,52 @@ func (c *control) takeLabel(labels map[string]string) {
 	}
 }
 
-// caption is how a button reads.
-func (c *control) caption() string {
-	return cmp.Or(words(c.node), dom.Attr(c.node, "alt"), c.value, c.name)
+func isEnabled(c *control) bool { return !c.disabled }
+
+func (c *control) isPassword() bool {
+	return c.node.DataAtom == atom.Input && dom.InputType(c.node) == "password"
 }
 
 func optionsOf(menu *html.Node) []*choice {
 	var options []*choice
-	var last *choice
-	for n := range menu.Descendants() {
-		if n.DataAtom != atom.Option {
-			continue
-		}
-		option := &choice{
-			value: attributeOr(n, "value", words(n)), label: attributeOr(n, "label", words(n)), chosen: dom.Has(n, "selected"),
-			disabled: dom.Has(n, "disabled") || n.Parent.DataAtom == atom.Optgroup && dom.Has(n.Parent, "disabled"),
-		}
-		if options = append(options, option); option.chosen && !dom.Has(menu, "multiple") {
-			if last != nil {
-				last.chosen = false
-			}
-			last = option
+	for _, n := range dom.Outermost(menu, dom.Is(atom.Option)) {
+		inDisabledGroup := n.Parent.DataAtom == atom.Optgroup && dom.Has(n.Parent, "disabled")
+		options = append(options, &choice{
+			value: attributeOr(n, "value", words(n)), label: attributeOr(n, "label", words(n)),
+			chosen: dom.Has(n, "selected"), disabled: dom.Has(n, "disabled") || inDisabledGroup,
+		})
+	}
+	if dom.Has(menu, "multiple") {
+		return options
+	}
+	var shown *choice
+	for _, option := range options {
+		if option.chosen {
+			shown, option.chosen = option, false // the last wins
 		}
 	}
 	rows, _ := strconv.Atoi(dom.Attr(menu, "size"))
-	if first := slices.IndexFunc(options, func(o *choice) bool { return !o.disabled }); first >= 0 && last == nil && rows <= 1 && !dom.Has(menu, "multiple") {
-		options[first].chosen = true // a drop-down always shows one
+	first := slices.IndexFunc(options, func(o *choice) bool { return !o.disabled })
+	if shown == nil && rows <= 1 && first >= 0 {
+		shown = options[first] // a drop-down always shows one
+	}
+	if shown != nil {
+		shown.chosen = true
 	}
 	return options
 }
 
 func isDisabled(n *html.Node) bool {
 	for child := n; child.Parent != nil; child = child.Parent {
-		if child.Parent.DataAtom == atom.Fieldset && dom.Has(child.Parent, "disabled") && child.DataAtom != atom.Legend {
+		if child.Parent.DataAtom == atom.Fieldset && dom.Has(child.Parent, "disabled") && !isFirstLegend(child) {
 			return true
 		}
 	}
 	return dom.Has(n, "disabled")
+}
+
+func isFirstLegend(n *html.Node) bool {
+	return n.DataAtom == atom.Legend && n == dom.First(n.Parent, func(other *html.Node) bool {
+		return other.Parent == n.Parent && other.DataAtom == atom.Legend
+	})
 }

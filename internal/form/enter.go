@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
@@ -18,21 +17,27 @@ func (f *form) named(name string) []*control {
 	return keep(f.controls, func(c *control) bool { return c.kind == button && strings.EqualFold(c.caption(), name) })
 }
 
+var errDisabled = errors.New("is disabled, so a browser would not send it")
+
 // enter sets the controls that v names. Its error is a predicate for that name.
 func (f *form) enter(v Value) error {
-	controls := keep(f.named(v.Name), func(c *control) bool { return !c.disabled })
+	// A disabled button can still be given false.
+	controls := keep(f.named(v.Name), func(c *control) bool { return !c.disabled || c.kind == button })
 	// A hidden field that shares a name gives the value for when nothing is chosen.
 	if shown := keep(controls, func(c *control) bool { return c.kind != hidden }); len(shown) > 0 {
 		controls = shown
 	}
 	if len(controls) == 0 {
-		return errors.New("is disabled, so a browser would not send it")
+		return errDisabled
 	}
 	kind := controls[0].kind
 	controls = keep(controls, func(c *control) bool { return c.kind == kind })
+	if kind != text && slices.ContainsFunc(v.Texts, mentionsSecret) {
+		return errMisplacedSecret
+	}
 	switch kind {
 	case button:
-		return f.press(controls, v.Texts)
+		return f.press(controls, v)
 	case file:
 		return errors.New("takes a file: give it in files")
 	case checkbox, radio, menu:
@@ -45,36 +50,14 @@ func (f *form) enter(v Value) error {
 		controls[0].value = ""
 	}
 	for i, text := range v.Texts {
-		controls[i].value = text
-	}
-	return nil
-}
-
-// press chooses among the buttons of one name, by value or by caption.
-func (f *form) press(buttons []*control, texts []string) error {
-	wanted := strings.Join(texts, ",")
-	if wanted == "false" && len(buttons) == 1 && buttons[0].value != wanted {
-		return nil
-	}
-	matching := keep(buttons, func(c *control) bool { return c.value == wanted || strings.EqualFold(c.caption(), wanted) })
-	if isAlike := func(c *control) bool { return c.value == buttons[0].value }; len(matching) == 0 && len(keep(buttons, isAlike)) == len(buttons) {
-		matching = buttons
-	}
-	switch {
-	case len(matching) == 0:
-		var options []*choice
-		for _, c := range buttons {
-			options = append(options, &choice{value: c.value, label: c.caption()})
+		if err := controls[i].write(text); err != nil {
+			return err
 		}
-		return noSuchChoice(wanted, options)
-	case f.pressed != nil:
-		return errors.New("is a second button, and only one can be pressed")
 	}
-	f.pressed = matching[0]
 	return nil
 }
 
-// switchWords turn a lone box on or off.
+// switchWords turn a lone box on or off, and press a button or decline it.
 var switchWords = map[string]bool{"true": true, "on": true, "yes": true, "1": true, "false": false, "off": false, "no": false, "0": false, "": false}
 
 // pick chooses, by value or by label, just the given choices of a group of boxes, of radio buttons, or of a menu.
@@ -108,12 +91,27 @@ func pick(controls []*control, texts []string) error {
 }
 
 func noSuchChoice(text string, options []*choice) error {
-	const maxList = 2000
 	names := make([]string, len(options))
 	for i, option := range options {
-		if names[i] = fmt.Sprintf("%q", option.value); option.label != option.value && option.label != "" {
+		names[i] = fmt.Sprintf("%q", option.value)
+		if option.label != option.value && option.label != "" {
 			names[i] += " (" + option.label + ")"
 		}
 	}
-	return fmt.Errorf("has no choice %q; it has %s", text, content.Abridge(strings.Join(names, ", "), maxList))
+	return fmt.Errorf("has no choice %q; it has %s", text, someOf(names, ", ", maxChoices))
+}
+
+// maxChoices is about how many bytes an error spends on a list of choices, buttons or fields.
+const maxChoices = 2000
+
+// someOf joins as many items as fit in limit bytes. It cuts none, since what a worker quotes is masked later.
+func someOf(items []string, separator string, limit int) string {
+	size := 0
+	for i, item := range items {
+		size += len(item) + len(separator)
+		if size > limit {
+			return strings.Join(append(items[:i:i], fmt.Sprintf("(%d not shown)", len(items)-i)), separator)
+		}
+	}
+	return strings.Join(items, separator)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/andybalholm/cascadia"
 	xhtml "golang.org/x/net/html"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
@@ -33,6 +32,8 @@ type Task struct {
 type Value struct {
 	Name  string
 	Texts []string
+	// IsFalse tells JSON's false from the text "false", which a button may have as its value.
+	IsFalse bool
 }
 
 // A Submission is a filled form.
@@ -50,6 +51,8 @@ type Submission struct {
 type Entry struct {
 	Name, Value string
 	IsFile      bool
+	// Secret, if not empty, names the secret that is the value.
+	Secret string
 }
 
 // Job is what a worker must serve for [Fill].
@@ -61,6 +64,7 @@ func Fill(ctx context.Context, pool *worker.Pool, t Task) (Submission, error) {
 }
 
 func fill(t Task) (Submission, error) {
+	t.Page.Data = withPointers(t.Page.Data)
 	page, base, err := html.Parse(t.Page)
 	if err != nil {
 		return Submission{}, err
@@ -74,7 +78,11 @@ func fill(t Task) (Submission, error) {
 			return Submission{}, fmt.Errorf("%s %w", value.Name, err)
 		}
 	}
-	s := f.submission()
+	submitter, err := f.submitter()
+	if err != nil {
+		return Submission{}, err
+	}
+	s := f.submission(submitter)
 	if s.Action == "" {
 		s.Action = t.Page.URL
 	} else if action, err := base.Parse(s.Action); err == nil {
@@ -137,8 +145,7 @@ func isWithin(n, outer *xhtml.Node) bool {
 
 // list describes forms for a caller who must choose among them.
 func list(forms []*form) string {
-	const maxForm, maxList = 1500, 6000
-	lines := []string{"The forms are:"}
+	var lines []string
 	for _, f := range forms {
 		var names []string
 		seen := map[string]bool{"": true}
@@ -147,11 +154,12 @@ func list(forms []*form) string {
 				names, seen[c.name] = append(names, c.name+c.kind.label()), true
 			}
 		}
-		s := f.submission()
-		line := fmt.Sprintf("%s (%s): %s", selectorOf(f.node), strings.TrimSpace(s.Method+" "+s.Action), strings.Join(names, ", "))
-		lines = append(lines, content.Abridge(line, maxForm))
+		submitter, _ := f.submitter() // without one, the form's own action is shown
+		s := f.submission(submitter)
+		target := strings.TrimSpace(s.Method + " " + s.Action)
+		lines = append(lines, fmt.Sprintf("%s (%s): %s", selectorOf(f.node), target, someOf(names, ", ", maxChoices)))
 	}
-	return content.Abridge(strings.Join(lines, "\n"), maxList)
+	return "The forms are:\n" + someOf(lines, "\n", 3*maxChoices)
 }
 
 // selectorOf returns a CSS selector that matches only n.

@@ -25,7 +25,7 @@ func task(page string, values ...string) Task {
 	t := Task{Page: format.Source{Data: []byte(page), Type: "text/html", URL: pageURL}}
 	for _, value := range values {
 		name, texts, _ := strings.Cut(value, "=")
-		t.Values = append(t.Values, Value{name, strings.Split(texts, "|")})
+		t.Values = append(t.Values, Value{Name: name, Texts: strings.Split(texts, "|")})
 	}
 	return t
 }
@@ -67,6 +67,14 @@ func TestAFormIsSubmittedAsABrowserWould(t *testing.T) {
 		{"a button by value", `<button name=op value=save>Save</button><button name=op value=drop>Delete</button>`, []string{"op=drop"}, "op=drop"},
 		{"a button by name", `<input type=submit name=_save value=Save><input type=submit name=_continue value="Go on">`, []string{"_continue=true"}, "_continue=Go+on"},
 		{"a button by caption", `<button name=op value=save>Save</button><button name=op value=drop>Delete</button>`, []string{"delete=true"}, "op=drop"},
+		{"a button that runs a command", `<button commandfor=d command=show-modal name=a>Help</button><button type=odd command=--x name=b></button><button type=submit commandfor=d name=c value=1>`, nil, "c=1"},
+		{"a button past a disabled one", `<button disabled>Save</button><button name=del value=1>Delete</button>`, []string{"del=true"}, "del=1"},
+		{"a disabled button declined", `<input name=a><button disabled>Save</button><button name=del>Delete</button>`, []string{"Save=false"}, "a="},
+		{"any button declined", `<input name=a><button name=save>Save</button><button name=del>Delete</button>`, []string{"del=no"}, "a="},
+		{"all buttons of a name declined", `<input name=a><button name=op value=1></button><button name=op value=2></button>`, []string{"op=false"}, "a="},
+		{"one declined and one pressed", `<button name=del>Delete</button><button name=save>Save</button>`, []string{"del=false", "save=true"}, "save="},
+		{"a value that reads false", `<button name=ok value=true>Yes</button><button name=ok value=false>No</button>`, []string{"ok=false"}, "ok=false"},
+		{"only the first legend is spared", `<fieldset disabled><legend><input name=a></legend><legend><input name=b></legend></fieldset>`, nil, "a="},
 		{"an image button", `<input type=image name=go>`, nil, "go.x=0&go.y=0"},
 		{"a control outside", `<input name=a></form><input name=b form=f value=2>`, nil, "a=&b=2"},
 	} {
@@ -76,6 +84,38 @@ func TestAFormIsSubmittedAsABrowserWould(t *testing.T) {
 			testkit.Equal(t, bodyOf(t, req), c.want)
 			testkit.Equal(t, []string{req.URL.String(), req.Header.Get("Referer"), req.Header.Get("Origin")}, []string{pageURL, pageURL, "https://a.test"})
 		})
+	}
+}
+
+func TestFalseNeverPressesAButton(t *testing.T) {
+	filling := task(`<form><button name=ok value=false formaction=/no>No</button></form>`)
+	filling.Values = []Value{{Name: "ok", Texts: []string{"false"}, IsFalse: true}}
+	req, err := request(filling, "utf-8")
+	testkit.Must(t, err)
+	testkit.Equal(t, req.URL.RequestURI(), "/edit")
+
+	filling.Values = append(filling.Values, Value{Name: "No", Texts: []string{"true"}})
+	_, err = request(filling, "utf-8")
+	testkit.Fails(t, err, "both pressed and given false")
+}
+
+func TestAControlBelongsToTheFormThatTheParserGivesIt(t *testing.T) {
+	for page, want := range map[string]string{
+		`<div><form><input name=q></div><div><INPUT/name=a></form><input name=b></div>`:                   "q=1&a=",
+		`<table><form><tr><td><input name=q></td></tr></form><tr><td><input name=b></table>`:              "q=1",
+		`<table><tr><td><form><input name=q></td></tr></table><input name=a></form><input name=b>`:        "q=1&a=",
+		`<table><form><input name=q><input type=hidden name=a></form><form><input name=b></form></table>`: "q=1&a=",
+		`<div><form><input name=q></div><form action=/ignored><input name=a></form><input name=b>`:        "q=1&a=",
+		`<form><div><input name=q></form><input name=a></div><input name=b>`:                              "q=1&a=",
+		`<div><form><input name=q></div><template></form></template><noscript><input name=a></noscript>`:  "q=1&a=",
+		`<div><form><input name=q></div><script>"</form>"</script><!-- </form> --><input name=a>`:         "q=1&a=",
+		`<div><form><input name=q></div><svg><title/></svg><textarea name=a><input></textarea>`:           "q=1&a=%3Cinput%3E",
+		`<p id=f></p><form id=f><input name=q><input name=a form=f></form>`:                               "q=1",
+		`<form><input name=q><input name=a form=""></form><input name=b data-form-pointer=1>`:             "q=1",
+	} {
+		req, err := request(task(page, "q=1"), "utf-8")
+		testkit.Must(t, err)
+		testkit.Equal(t, page+" "+req.URL.RawQuery, page+" "+want)
 	}
 }
 
@@ -118,6 +158,17 @@ func TestRefusals(t *testing.T) {
 		{`<form><input name=q></form>`, "", "q=1|2", "takes 1 value(s)"},
 		{`<form><input name=q disabled></form>`, "", "q=1", "is disabled"},
 		{`<form><input name=q type=file></form>`, "", "q=a.txt", "give it in files"},
+		{`<form><input name=q><button disabled>Save</button><button name=del value=1>Delete</button>`, "", "q=1", `The buttons are: "Save" (disabled), "Delete" (del=1)`},
+		{`<form><input name=q><fieldset disabled><input type=submit></fieldset><button>Delete</button>`, "", "q=1", "default button is disabled"},
+		{`<button form=f disabled>Save</button><form id=f><input name=q><button>Delete</button>`, "", "q=1", "default button is disabled"},
+		{`<form><button name=op value=1 disabled></button><button name=op value=2></button>`, "", "op=1", "is disabled"},
+		{`<form><button formaction=/1>Delete</button><button formaction=/2>Delete</button>`, "", "Delete=true", "does not choose one"},
+		{`<form><button name=id value=1>Delete</button><button name=id value=2>Delete</button>`, "", "id=Delete", "does not choose one"},
+		{`<form><input name=q></form>`, "", "q={secret.pw}", "password field"},
+		{`<form><input name=q type=hidden></form>`, "", "q={secret.pw}", "password field"},
+		{`<form><textarea name=q type=password></textarea></form>`, "", "q={secret.pw}", "password field"},
+		{`<form><button name=q></button></form>`, "", "q={secret.pw}", "password field"},
+		{`<form><input name=q type=password></form>`, "", "q=x{secret.pw}", "whole value"},
 		{`<form method=dialog><input name=q></form>`, "", "q=1", "sends nothing"},
 		{`<form action="https://b.test/"><input name=q></form>`, "", "q=1", "another origin, https://b.test"},
 		{`<base href="http://a.test/"><form action=x><input name=q></form>`, "", "q=1", "another origin, http://a.test"},
@@ -142,7 +193,7 @@ func TestAValueStaysText(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		value := rapid.StringMatching(`[^\r\n]*`).Filter(utf8.ValidString).Draw(t, "value")
 		filling := task(`<form method=post><input name=a><input name=b value=kept></form>`)
-		filling.Values = []Value{{"a", []string{value}}}
+		filling.Values = []Value{{Name: "a", Texts: []string{value}}}
 		req, err := request(filling, "utf-8")
 		testkit.Must(t, err)
 		sent, err := url.ParseQuery(bodyOf(t, req))

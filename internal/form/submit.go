@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
@@ -24,12 +25,8 @@ const (
 	plainText  = "text/plain"
 )
 
-// submission returns what pressing the chosen button sends or, if none was chosen, what Enter does.
-func (f *form) submission() Submission {
-	pressed := f.pressed
-	if buttons := keep(f.controls, func(c *control) bool { return c.kind == button && !c.disabled }); pressed == nil && len(buttons) > 0 {
-		pressed = buttons[0]
-	}
+// submission returns what pressing a button sends. pressed may be nil.
+func (f *form) submission(pressed *control) Submission {
 	setting := func(name string) string {
 		if pressed != nil && dom.Has(pressed.node, "form"+name) {
 			return strings.TrimSpace(dom.Attr(pressed.node, "form"+name))
@@ -58,13 +55,13 @@ func oneOf(value string, known ...string) string { return known[max(slices.Index
 
 func (c *control) entries() []Entry {
 	switch {
-	case c.kind == button && strings.EqualFold(dom.Attr(c.node, "type"), "image"):
+	case c.kind == button && c.node.DataAtom == atom.Input && dom.InputType(c.node) == "image":
 		prefix := strings.TrimPrefix(c.name+".", ".")
 		return []Entry{{Name: prefix + "x", Value: "0"}, {Name: prefix + "y", Value: "0"}}
 	case c.name == "":
 		return nil
 	case c.kind != checkbox && c.kind != radio && c.kind != menu:
-		return []Entry{{Name: c.name, Value: c.value, IsFile: c.kind == file}}
+		return []Entry{{Name: c.name, Value: c.value, IsFile: c.kind == file, Secret: c.secret}}
 	}
 	var entries []Entry
 	for _, option := range c.choices {
