@@ -18,32 +18,40 @@ const (
 )
 
 func evaluate(o order) (Answer, error) {
-	results, err := apply(o.Task)
-	answer := Answer{Results: results}
-	if o.WithNotes && strings.Contains(o.Task.Filter, "keys_unsorted") {
-		answer.Notes = append(answer.Notes, `This jq keeps no order of keys, so keys_unsorted sorts them; view "outline" has their real order.`)
-	}
-	return answer, err
-}
-
-func apply(t Task) (string, error) {
+	t := o.Task
 	if strings.TrimSpace(t.Input) == "" && namesVariable.MatchString(t.Filter) {
 		t.Input = "null"
 	}
 	variables, err := t.Variables.values()
 	if err != nil {
-		return "", err
+		return Answer{}, err
 	}
 	query, err := parse(t.Filter)
 	if err != nil {
-		return "", err
+		return Answer{}, err
 	}
-	inputs := newInputs(t.Input)
-	code, err := compile(query, inputs)
+	w := &watcher{text: t.Input, variables: variables, made: map[string]bool{}}
+	if o.WithNotes {
+		w.probe(query, needed)
+	}
+	inputs := watchedInputs{newInputs(t.Input), w}
+	code, err := compile(query, inputs, w.probes()...)
 	if err != nil {
-		return "", err
+		return Answer{}, err
 	}
-	out := output{bare: t.Bare}
+	results, err := apply(code, inputs, variables, t.Bare)
+	notes := w.notes()
+	if err != nil {
+		return Answer{}, errors.New(strings.Join(append([]string{err.Error()}, notes...), "\n"))
+	}
+	if strings.Contains(t.Filter, "keys_unsorted") {
+		notes = append(notes, `This jq keeps no order of keys, so keys_unsorted sorts them; view "outline" has their real order.`)
+	}
+	return Answer{results, notes}, nil
+}
+
+func apply(code *gojq.Code, inputs gojq.Iter, variables []any, bare bool) (string, error) {
+	out := output{bare: bare}
 	for input, ok := inputs.Next(); ok; input, ok = inputs.Next() {
 		if err, failed := input.(error); failed {
 			return "", err
@@ -69,7 +77,7 @@ type output struct {
 
 func (o *output) add(result any) error {
 	if err, failed := result.(error); failed {
-		return errors.New(content.Abridge(err.Error(), maxError))
+		return errors.New(abridged(err.Error()))
 	}
 	line, isString := result.(string)
 	if isString && o.bare {
@@ -86,6 +94,14 @@ func (o *output) add(result any) error {
 	}
 	o.text.WriteString(line)
 	return o.text.WriteByte('\n')
+}
+
+// abridged cuts a long message only between words, since a secret in it is masked later.
+func abridged(message string) string {
+	if len(message) <= maxError {
+		return message
+	}
+	return message[:strings.LastIndexAny(message[:maxError], " \n\",")+1] + "…"
 }
 
 // inputs yields a stream of JSON values, as a [gojq.Iter].

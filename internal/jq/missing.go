@@ -1,0 +1,136 @@
+package jq
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+)
+
+const (
+	maxSamples = 50
+	// maxKeyList is about how many bytes a note spends on real keys.
+	maxKeyList = 400
+)
+
+// A read is one place at which a filter reads a key.
+type read struct {
+	key               string
+	isOptional, found bool
+	// lacking are some of the objects that did not have the key.
+	lacking []map[string]any
+}
+
+func (r *read) see(v any) {
+	object, isObject := v.(map[string]any)
+	if _, has := object[r.key]; has {
+		r.found = true
+	} else if isObject && len(r.lacking) < maxSamples {
+		r.lacking = append(r.lacking, object)
+	}
+}
+
+// noteOn returns the note for a read that never found its key, or "".
+func (w *watcher) noteOn(r *read) string {
+	if r.found || len(r.lacking) == 0 {
+		return ""
+	}
+	alike, others := r.realKeys()
+	if r.isOptional && len(alike) == 0 {
+		return ""
+	}
+	place, inBody := pathTo(r.lacking[0], w.bodies)
+	_, inVariable := pathTo(r.lacking[0], w.variables)
+	keys := append(alike, others...)
+	switch {
+	case inBody && place == "[]":
+		place = "at the top"
+	case inBody:
+		place = "at ." + strings.TrimPrefix(strings.TrimPrefix(place, "[]"), ".")
+	case inVariable, w.made[r.key], len(keys) == 0:
+		return ""
+	default:
+		place = "there"
+	}
+	return fmt.Sprintf("The filter reads the key %s, which the body has nowhere. The keys %s are: %s.", spelled(r.key), place, listed(keys))
+}
+
+// realKeys returns the keys of the objects that lacked r's, with those that resemble it apart.
+func (r *read) realKeys() (alike, others []string) {
+	keys := map[string]any{}
+	for _, object := range r.lacking {
+		maps.Copy(keys, object)
+	}
+	wanted := stem(r.key)
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if wanted != "" && stem(key) == wanted {
+			alike = append(alike, key)
+		} else {
+			others = append(others, key)
+		}
+	}
+	return alike, others
+}
+
+// stem returns a key without its XML prefix, its case and its punctuation.
+func stem(key string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, key[strings.LastIndexByte(key, ':')+1:])
+}
+
+// pathTo finds that very object within v, and returns the way to it.
+func pathTo(object map[string]any, v any) (path string, found bool) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			if path, found := pathTo(object, item); found {
+				return "[]" + path, true
+			}
+		}
+	case map[string]any:
+		if reflect.ValueOf(v).Pointer() == reflect.ValueOf(object).Pointer() {
+			return "", true
+		}
+		for key, member := range v {
+			if path, found := pathTo(object, member); found {
+				return "." + spelled(key) + path, true
+			}
+		}
+	}
+	return "", false
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// spelled returns a key as a filter must write it.
+func spelled(key string) string {
+	if identifier.MatchString(key) {
+		return key
+	}
+	return jsonx.Quote(key)
+}
+
+// listed cuts no key, since what a worker quotes is masked later.
+func listed(keys []string) string {
+	var names []string
+	size := 0
+	for i, key := range keys {
+		size += len(key) + len(", ")
+		if size > maxKeyList {
+			names = append(names, fmt.Sprintf("and %d more", len(keys)-i))
+			break
+		}
+		names = append(names, spelled(key))
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
+}
