@@ -10,6 +10,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 const (
@@ -42,7 +43,10 @@ func evaluate(o order) (Answer, error) {
 	results, err := apply(code, inputs, variables, t.Bare)
 	notes := w.notes()
 	if err != nil {
-		return Answer{}, errors.New(strings.Join(append([]string{err.Error()}, notes...), "\n"))
+		for _, note := range notes {
+			err = fmt.Errorf("%w\n%s", err, note)
+		}
+		return Answer{}, fault.Argument.Assume(err)
 	}
 	if strings.Contains(t.Filter, "keys_unsorted") {
 		notes = append(notes, `This jq keeps no order of keys, so keys_unsorted sorts them; view "outline" has their real order.`)
@@ -90,7 +94,7 @@ func (o *output) add(result any) error {
 		line = string(encoded)
 	}
 	if o.text.Len()+len(line) >= maxOutput {
-		return fmt.Errorf("it was stopped at its output limit of %s", content.Size(maxOutput))
+		return fault.Limit.Errorf("it was stopped at its output limit of %s", content.Size(maxOutput))
 	}
 	o.text.WriteString(line)
 	return o.text.WriteByte('\n')
@@ -119,7 +123,7 @@ func (in inputs) Next() (any, bool) {
 	case errors.Is(err, io.EOF):
 		return nil, false
 	case err != nil:
-		return fmt.Errorf("the body is not JSON after byte %d: %w", in.InputOffset(), err), true
+		return fault.Body.Errorf("the body is not JSON after byte %d: %w", in.InputOffset(), err), true
 	}
 	return value, true
 }

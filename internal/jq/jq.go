@@ -3,6 +3,7 @@
 package jq
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
+	"github.com/fetchmcp/fetchmcp/internal/yamlx"
 )
 
 const maxFilter = 16 << 10
@@ -103,5 +106,19 @@ func compile(query *gojq.Query, inputs gojq.Iter, options ...gojq.CompilerOption
 	}
 	whole := *query
 	whole.FuncDefs = slices.Concat(prelude.FuncDefs, query.FuncDefs)
-	return gojq.Compile(&whole, append(options, gojq.WithInputIter(inputs), gojq.WithVariables(variableNames))...)
+	options = append(options, gojq.WithInputIter(inputs), gojq.WithVariables(variableNames), gojq.WithIterFunction("fromyaml", 0, 0, fromYAML))
+	return gojq.Compile(&whole, options...)
+}
+
+// fromYAML yields each document of a string.
+func fromYAML(v any, _ []any) gojq.Iter {
+	text, isText := v.(string)
+	if !isText {
+		return gojq.NewIter(fmt.Errorf("fromyaml takes a string, and was given %s", jsonx.WithArticle(gojq.TypeOf(v))))
+	}
+	documents, _, err := yamlx.Documents(text)
+	if err != nil {
+		return gojq.NewIter(fmt.Errorf("fromyaml cannot read the string: %w", err))
+	}
+	return newInputs(cmp.Or(documents, jsonx.Null))
 }

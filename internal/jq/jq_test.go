@@ -21,6 +21,7 @@ func TestRun(t *testing.T) {
 		{"keys_unsorted, [leaf_paths], (.b | debug | debug(.))", `{"a":{"x":1},"b":2}`, `["a","b"]` + "\n" + `[["a","x"],["b"]]` + "\n2\n"},
 		{"def debug: 7; debug", "1", "7\n"},
 		{".d = 1", `{"a":1.10,"b":1E+2,"c":-0.0}`, `{"a":1.10,"b":1E+2,"c":-0.0,"d":1}` + "\n"},
+		{".[] | fromyaml", `["a: [NO, 1.10, 9007199254740993]\n---\nb: x", ""]`, `{"a":["NO",1.10,9007199254740993]}` + "\n" + `{"b":"x"}` + "\nnull\n"},
 		{"1, halt, 2", "null", "1\n"},
 	} {
 		got, err := Run(t.Context(), pool, Task{Filter: c.filter, Input: c.input})
@@ -45,6 +46,7 @@ func TestFailures(t *testing.T) {
 	for name, c := range map[string]struct{ filter, input, want string }{
 		"wrong type": {".a.b", `{"a":[1]}`, "expected an object"},
 		"not JSON":   {".", "1 nope", "not JSON after byte 1"},
+		"not YAML":   {"fromyaml", `"a: [1"`, "fromyaml cannot read"},
 		"time":       {"until(false; .)", "1", "time limit"},
 		"memory":     {`"x" * 1000000 | [repeat(. + "y")]`, "1", "memory limit"},
 		"output":     {`"x" * 1000000 | . as $s | range(100) | $s`, "1", "limit"},

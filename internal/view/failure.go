@@ -11,28 +11,77 @@ import (
 
 const maxFailure = 600
 
-// Failure returns the members by which a JSON object says that its request
-// failed, or "" if it has none. Many APIs say so with status 200.
-func Failure(json string) string {
+// Reported returns a sentence for the failure and one for the warnings that a
+// body states in spite of its status. json is what jq sees of it, and is masked.
+func Reported(json string) (notes []string) {
+	trouble := TroubleIn(json)
+	if trouble.Failure != "" {
+		notes = append(notes, "The body reports a failure: "+trouble.Failure)
+	}
+	if trouble.Warning != "" {
+		notes = append(notes, "The body has a warning: "+trouble.Warning)
+	}
+	return notes
+}
+
+// Failure returns the failure that [TroubleIn] finds.
+func Failure(json string) string { return TroubleIn(json).Failure }
+
+// A Trouble is what a body says against itself, as abridged JSON members.
+type Trouble struct {
+	Failure, Warning string
+	// IsPartial says that the warning is of results that were left out.
+	IsPartial bool
+}
+
+// TroubleIn reads the top of a JSON object.
+func TroubleIn(json string) (trouble Trouble) {
 	object := gjson.Parse(json)
 	if !object.IsObject() {
-		return ""
+		return Trouble{}
 	}
-	var found []string
+	var failures, warnings []string
 	for key, value := range object.All() {
-		switch strings.ToLower(key.Str) {
+		fails, warns := false, false
+		switch troubleName(key.Str) {
 		case "error", "errors":
-			if jsonx.IsEmpty(value) {
-				continue
-			}
+			fails = !jsonx.IsEmpty(value)
 		case "ok", "success":
-			if value.Type != gjson.False {
-				continue
-			}
-		default:
-			continue
+			fails = value.Type == gjson.False
+		case "envelope":
+			_, soapBody := childNamed(value, "body")
+			key, value = childNamed(soapBody, "fault")
+			fails = value.Exists()
+		case "warning", "warnings":
+			warns = !jsonx.IsEmpty(value)
+		case "incompleteresults", "incompletesearch", "timedout":
+			warns = value.Type == gjson.True
+			trouble.IsPartial = trouble.IsPartial || warns
 		}
-		found = append(found, key.Raw+":"+jsonx.Compact(value.Raw))
+		if fails {
+			failures = append(failures, key.Raw+":"+jsonx.Compact(value.Raw))
+		} else if warns {
+			warnings = append(warnings, key.Raw+":"+jsonx.Compact(value.Raw))
+		}
 	}
-	return content.Abridge(strings.Join(found, ","), maxFailure)
+	if len(failures)+len(warnings) > 0 && !gjson.Valid(json) {
+		return Trouble{} // the first of several values is a row, and speaks only of itself
+	}
+	trouble.Failure = content.Abridge(strings.Join(failures, ","), maxFailure)
+	trouble.Warning = content.Abridge(strings.Join(warnings, ","), maxFailure)
+	return trouble
+}
+
+// troubleName returns a key without its XML prefix, its case and its underscores.
+func troubleName(key string) string {
+	return strings.ToLower(strings.ReplaceAll(key[strings.LastIndexByte(key, ':')+1:], "_", ""))
+}
+
+func childNamed(object gjson.Result, name string) (key, value gjson.Result) {
+	for key, value := range object.All() {
+		if troubleName(key.Str) == name {
+			return key, value
+		}
+	}
+	return key, value
 }

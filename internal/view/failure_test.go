@@ -1,20 +1,27 @@
 package view
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
-func TestFailure(t *testing.T) {
+func TestReported(t *testing.T) {
+	const failure, warning = "The body reports a failure: ", "The body has a warning: "
 	for body, want := range map[string]string{
-		`{"data":null, "errors":[ {"message":"No"} ]}`:            `"errors":[{"message":"No"}]`,
-		`{"ok":false,"error":"not_authed"}`:                       `"ok":false,"error":"not_authed"`,
-		`{"ok":true,"errors":[],"error":null}`:                    "",
-		`{"errors":false,"error":{"code":0,"message":""},"ok":1}`: "",
-		`{"data":{"error":"a field"}}`:                            "",
-		`[{"error":"a row"}]`:                                     "",
+		`{"data":null, "errors":[ {"message":"No"} ]}`:               failure + `"errors":[{"message":"No"}]`,
+		`{"ok":false,"error":"not_authed"}`:                          failure + `"ok":false,"error":"not_authed"`,
+		`{"s:Envelope":{"s:Body":{"s:Fault":{"faultstring":"No"}}}}`: failure + `"s:Fault":{"faultstring":"No"}`,
+		`{"data":1,"warnings":["late"],"incomplete_results":true}`:   warning + `"warnings":["late"],"incomplete_results":true`,
+		`{"error":"a","warning":"b"}`:                                failure + `"error":"a"` + "\n" + warning + `"warning":"b"`,
+		`{"Envelope":{"Body":{"Report":{"Fault":"San Andreas"}}}}`:   "",
+		`{"ok":true,"errors":[],"error":null,"warnings":[]}`:         "",
+		`{"errors":false,"error":{"code":0,"message":""},"ok":1}`:    "",
+		`{"data":{"error":"a field"},"incomplete_results":false}`:    "",
+		`[{"error":"a row"}]`:                                        "",
+		`{"error":"a row"}` + "\n{}":                                 "",
 	} {
-		testkit.Equal(t, Failure(body), want)
+		testkit.Equal(t, strings.Join(Reported(body), "\n"), want)
 	}
 }
