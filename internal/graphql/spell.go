@@ -1,0 +1,57 @@
+package graphql
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+)
+
+// prose matches the strings and the comments of a document. A named group matches if the text ends inside one.
+var prose = regexp.MustCompile(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(?:"|\\?(?P<string>$))|#[^\n\r]*(?P<comment>$)?`)
+
+// Spell writes item so that it stays one value when it follows the start of a document:
+// escaped inside a string, and as a literal among arguments. Anywhere else no value can stand, and it reports false.
+func Spell(before string, item gjson.Result) (text string, isValue bool) {
+	matches := prose.FindAllStringSubmatchIndex(before, -1)
+	endsIn := func(group string) bool {
+		return len(matches) > 0 && matches[len(matches)-1][2*prose.SubexpIndex(group)] >= 0
+	}
+	bare := prose.ReplaceAllString(before, "")
+	switch {
+	case endsIn("string"):
+		quoted := jsonx.Quote(jsonx.Text(item))
+		return quoted[1 : len(quoted)-1], true
+	case endsIn("block"), endsIn("comment"):
+		return "", false
+	case strings.Count(bare, "(") > strings.Count(bare, ")"):
+		return literal(item), true
+	}
+	return "", false
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// literal writes JSON as GraphQL does. A key that is no name stays quoted, so that the document does not parse.
+func literal(v gjson.Result) string {
+	var members []string
+	switch {
+	case v.IsArray():
+		for item := range v.Values() {
+			members = append(members, literal(item))
+		}
+		return "[" + strings.Join(members, ", ") + "]"
+	case v.IsObject():
+		for key, value := range v.All() {
+			name := key.Str
+			if !plainName.MatchString(name) {
+				name = jsonx.Quote(name)
+			}
+			members = append(members, name+": "+literal(value))
+		}
+		return "{" + strings.Join(members, ", ") + "}"
+	}
+	return v.Raw
+}
