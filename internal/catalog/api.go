@@ -10,6 +10,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/graphql"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/search"
@@ -49,17 +50,25 @@ type Config struct {
 
 // Location says where the document is, with no secret.
 func (c *Config) Location() string {
-	if c.SpecURL != nil {
-		return weburl.ForLog(c.SpecURL)
+	if remote := c.remote(); remote != nil {
+		return weburl.ForLog(remote)
 	}
 	return c.SpecPath
+}
+
+// remote returns the URL that gives the document, or nil if a file does.
+func (c *Config) remote() *url.URL {
+	if c.GraphQL && c.SpecPath == "" {
+		return cmp.Or(c.SpecURL, c.BaseURL)
+	}
+	return c.SpecURL
 }
 
 // An API is the operations of one loaded document.
 type API struct {
 	// Title is the document's.
 	Title string
-	// Operations are those that are served.
+	// Operations are those of an OpenAPI document that are served.
 	Operations []*openapi.Operation
 	// Withheld are the others.
 	Withheld []Withheld
@@ -68,6 +77,8 @@ type API struct {
 	client *fetch.Client
 	base   weburl.Origin
 	index  func() *search.Index
+	// guide is nil unless the API is GraphQL.
+	guide *graphql.Guide
 }
 
 // A Withheld is an operation that is not served, because of a flag or else of a rule.
@@ -93,14 +104,31 @@ func (a *API) NameOf(op *openapi.Operation) string {
 	return strings.TrimPrefix(a.config.Name+"."+op.Name, ".")
 }
 
+// Reads reports whether op only reads, by its method or because the operator says so.
+func (a *API) Reads(op *openapi.Operation) bool {
+	outline, err := op.Outline()
+	return err == nil && a.client.Reads(&fetch.Request{Method: op.Method, URL: outline})
+}
+
+// served counts the operations, or the root fields.
+func (a *API) served() int {
+	if a.guide != nil {
+		return len(a.guide.Roots(graphql.Query)) + len(a.guide.Roots(graphql.Mutation))
+	}
+	return len(a.Operations)
+}
+
 // find takes an operation's name, or else its operationId, or its method and path.
-func (a *API) find(name string) (*openapi.Operation, error) {
+func (a *API) find(name string) (*Operation, error) {
+	if a.guide != nil {
+		return a.findMember(name)
+	}
 	for _, isIt := range []func(*openapi.Operation) bool{
 		func(op *openapi.Operation) bool { return op.Name == name },
 		func(op *openapi.Operation) bool { return op.IsCalled(name) },
 	} {
 		if at := slices.IndexFunc(a.Operations, isIt); at >= 0 {
-			return a.Operations[at], nil
+			return a.Operation(a.Operations[at]), nil
 		}
 		if at := slices.IndexFunc(a.Withheld, func(w Withheld) bool { return isIt(w.Operation) }); at >= 0 {
 			w := a.Withheld[at]
@@ -112,6 +140,9 @@ func (a *API) find(name string) (*openapi.Operation, error) {
 
 // Summary says in about size bytes what the API has.
 func (a *API) Summary(size int) string {
+	if a.guide != nil {
+		return a.graphQLSummary(size)
+	}
 	heading := a.Label()
 	if title := a.shortTitle(); title != "" && title != heading {
 		heading += " (" + title + ")"
@@ -127,7 +158,19 @@ func Search(apis []*API, query string, limit int) (lines []string, more int) {
 	}
 	hits := search.Search(query, indexes...)
 	for _, hit := range hits[:min(len(hits), limit)] {
-		lines = append(lines, search.Line(apis[hit.Index].NameOf(hit.Operation), hit.Operation))
+		lines = append(lines, apis[hit.Index].line(hit.Target))
 	}
 	return lines, len(hits) - len(lines)
+}
+
+func (a *API) line(found search.Target) string {
+	if found.Field != nil {
+		return a.guide.Line(found.Field.Member)
+	}
+	op := found.Operation
+	line := search.Line(a.NameOf(op), op)
+	if !policy.Reads(op.Method) && a.Reads(op) {
+		line += " (only reads)"
+	}
+	return line
 }

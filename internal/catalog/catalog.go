@@ -86,14 +86,26 @@ func (c Catalog) Loaded(ctx context.Context) map[string]Outcome {
 		if api, err := e.await(ctx, e.attempt(false)); err != nil {
 			outcomes[e.name] = Outcome{Err: errors.New(errclass.Of(err).Message)}
 		} else {
-			outcomes[e.name] = Outcome{Operations: len(api.Operations)}
+			outcomes[e.name] = Outcome{Operations: api.served()}
 		}
 	}
 	return outcomes
 }
 
-// Find returns the operation with this name. The API's part of it may be left out if there is only one.
+// Find is [Catalog.Lookup] for an OpenAPI operation.
 func (c Catalog) Find(ctx context.Context, name string) (*API, *openapi.Operation, error) {
+	op, err := c.Lookup(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if op.IsGraphQL() {
+		return nil, nil, unknown(name + " is GraphQL")
+	}
+	return op.api, op.rest, nil
+}
+
+// Lookup returns the operation with this name. The API's part of it may be left out if there is only one.
+func (c Catalog) Lookup(ctx context.Context, name string) (*Operation, error) {
 	name = strings.TrimSpace(name)
 	apiName, bare, _ := strings.Cut(name, ".")
 	switch first := c.entries[0]; {
@@ -101,14 +113,13 @@ func (c Catalog) Find(ctx context.Context, name string) (*API, *openapi.Operatio
 	case len(c.entries) == 1 || first.name == "":
 		apiName, bare = first.name, name
 	default:
-		return nil, nil, unknown(fmt.Sprintf("%q does not start with an API's name and a dot (%s)", name, strings.Join(c.Names(), ", ")))
+		return nil, unknown(fmt.Sprintf("%q does not start with an API's name and a dot (%s)", name, strings.Join(c.Names(), ", ")))
 	}
 	api, err := c.Await(ctx, apiName)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	op, err := api.find(bare)
-	return api, op, err
+	return api.find(bare)
 }
 
 func unknown(problem string) error {

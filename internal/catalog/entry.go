@@ -42,7 +42,7 @@ func Start(ctx context.Context, configs []Config, client *fetch.Client, log *slo
 	for _, config := range configs {
 		run := func(a *attempt) {
 			load := func() { a.api, a.err = Load(ctx, config, client, nil, log) }
-			if config.SpecURL == nil {
+			if config.remote() == nil {
 				inTurn(load)
 			} else {
 				load()

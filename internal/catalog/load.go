@@ -25,6 +25,12 @@ func Load(ctx context.Context, config Config, client *fetch.Client, reserved []s
 	if config.Name != "" {
 		log = log.With("api", config.Name)
 	}
+	if config.GraphQL {
+		if err := a.loadGraphQL(ctx, log); err != nil {
+			return nil, fmt.Errorf("the GraphQL schema at %s cannot be used: %w", config.Location(), err)
+		}
+		return a, nil
+	}
 	base, operations, err := a.read(ctx, reserved, log)
 	if config.Name != "" { // requests wait for this, even if the document failed
 		described := client.Describe(config.Name, fetch.Description{BaseURL: base, TokenPlace: commonestPlace(operations)})
@@ -169,16 +175,28 @@ func (a *API) download(ctx context.Context, u *url.URL) ([]byte, error) {
 		return nil, err
 	}
 	defer response.Close()
-	switch isRefused := response.Status == http.StatusUnauthorized || response.Status == http.StatusForbidden; {
+	switch isRefused := isRefusal(response.Status); {
 	case isRefused && a.config.Name == "":
 		return nil, fmt.Errorf("the server answered %s; check OPENAPI_SPEC_TOKEN", response.StatusLine())
 	case isRefused:
 		return nil, fmt.Errorf("the server answered %s; auth goes only to a document under base-url, so save any other as a file", response.StatusLine())
 	case !response.OK():
 		return nil, fmt.Errorf("the server answered %s", response.StatusLine())
-	case response.Length > openapi.MaxSize:
+	}
+	return takeDocument(response)
+}
+
+func isRefusal(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+func takeDocument(response *fetch.Response) ([]byte, error) {
+	if response.Length > openapi.MaxSize {
 		return nil, openapi.ErrTooLarge
 	}
 	taken, err := response.Take(openapi.MaxSize+1, 0)
+	if len(taken.Bytes) > openapi.MaxSize {
+		return nil, openapi.ErrTooLarge
+	}
 	return taken.Bytes, err
 }

@@ -10,15 +10,19 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
-	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/graphql"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // probeQuery is answered by every GraphQL server, even one whose introspection is off.
 const probeQuery = "{__typename}"
 
-// graphQLSign matches a URL or an answer that speaks of GraphQL.
-var graphQLSign = regexp.MustCompile(`(?i)graphi?ql|\bgql\b|/query/?$|"errors"\s*:\s*\[`)
+var (
+	// graphQLName matches the URL of an endpoint.
+	graphQLName = regexp.MustCompile(`(?i)graphql|\bgql\b`)
+	// graphQLAnswer matches what one says to a GET that it does not run.
+	graphQLAnswer = regexp.MustCompile(`(?i)graphi?ql|must provide (a )?query|can only perform a query`)
+)
 
 // IsGraphQL reports whether endpoint answers a GraphQL query, or is named as an
 // endpoint and wants a credential first. It asks with a GET. A POST could write
@@ -39,28 +43,17 @@ func IsGraphQL(ctx context.Context, client *fetch.Client, endpoint *url.URL, tim
 		return gjson.Get(body, "data.__typename").Exists() || gjson.Get(body, "data.__schema").Exists()
 	}
 
-	get := graphQLRequest(endpoint, "")
-	get.Method, get.URL = http.MethodGet, weburl.AppendQuery(endpoint, "query="+url.QueryEscape(probeQuery))
+	get := post(weburl.AppendQuery(endpoint, "query="+url.QueryEscape(probeQuery)), graphql.Request{})
+	get.Method, get.Body = http.MethodGet, fetch.Body{} // its Content-Type tells a server that no form of a browser sent it
 	_, body := ask(get)
 	if answers(body) {
 		return true
 	}
-	isNamed := graphQLSign.MatchString(endpoint.Host + endpoint.Path)
-	if !isNamed && !graphQLSign.MatchString(body) {
+	isNamed := graphQLName.MatchString(endpoint.Host + endpoint.Path)
+	if !isNamed && !graphQLAnswer.MatchString(body) {
 		return false
 	}
-	status, body := ask(graphQLRequest(endpoint, `{"query":`+jsonx.Quote(probeQuery)+`}`))
+	status, body := ask(post(endpoint, graphql.Request{Query: probeQuery}))
 	return answers(body) || isNamed && isRefusal(status)
 }
 
-func isRefusal(status int) bool {
-	return status == http.StatusUnauthorized || status == http.StatusForbidden
-}
-
-// graphQLRequest posts a JSON body to endpoint.
-func graphQLRequest(endpoint *url.URL, body string) *fetch.Request {
-	return &fetch.Request{
-		Method: http.MethodPost, URL: endpoint, Body: fetch.StringBody(body), FollowRedirects: true,
-		Header: http.Header{"Content-Type": {"application/json"}, "Accept": {"application/graphql-response+json, application/json"}},
-	}
-}

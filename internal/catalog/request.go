@@ -20,37 +20,27 @@ func (a *API) credential(token string) policy.Credential {
 	return policy.Credential{Origin: a.base, Name: a.config.AuthHeader, Value: strings.TrimSpace(a.config.AuthScheme + " " + token)}
 }
 
-// Request builds op's request from a JSON object of arguments, with notes on them for the result.
+// Request is [Operation.Request].
 func (a *API) Request(call *tool.Call, op *openapi.Operation, arguments string, source *files.Source) (_ *fetch.Request, notes []string, _ error) {
 	object, err := tool.ArgumentObject(arguments)
 	if err != nil {
 		return nil, nil, err
 	}
-	built, err := op.Request(object, source)
-	if err != nil {
-		return nil, nil, errclass.InvalidParameter.Errorf("%v", err)
-	}
-	if ignored := slices.DeleteFunc(built.Ignored, tool.IsHostKey); len(ignored) > 0 {
-		notes = []string{"Not sent, because this operation has no such argument: " + strings.Join(ignored, ", ")}
-	}
-	req := &fetch.Request{
-		Method: op.Method, URL: built.URL, Header: built.Header, Body: fetch.Body(built.Body), Timeout: a.config.Timeout, FollowRedirects: true,
-	}
-	if a.config.Name != "" { // the client has its credential, and opens its base URL
-		req.TokenPlace = op.Token
-		return req, notes, nil
-	}
-	origin := weburl.OriginOf(built.URL)
+	return a.Operation(op).Request(Input{object, source, call.Header, tool.IsHostKey})
+}
+
+// authorise gives a request of --openapi's API its credential, and what the MCP client's header adds.
+func (a *API) authorise(req *fetch.Request, client http.Header) {
+	origin := weburl.OriginOf(req.URL)
 	req.Exempt = a.namedOrigins(origin)
 	if origin == a.base {
-		a.forward(call.Header, req.Header)
+		a.forward(client, req.Header)
 	}
-	clientKey := call.Header.Get(a.config.ClientKeyHeader)
+	clientKey := client.Get(a.config.ClientKeyHeader)
 	if token := cmp.Or(clientKey, a.config.Token); token != "" {
 		req.Credentials = policy.Credentials{a.credential(token)}
 		req.Credentials[0].Secrets = []string{clientKey} // the operator's own token is redacted everywhere
 	}
-	return req, notes, nil
 }
 
 // Explain adds the way out to an error in sending req, if the API knows one.
@@ -81,11 +71,14 @@ var ownHeaders = []string{
 	"Expect", "Te", "Trailer", "Transfer-Encoding", "Upgrade", "Last-Event-Id",
 }
 
+// ownFamilies start the names of more such headers.
+var ownFamilies = []string{"Mcp", "Content", "Proxy"}
+
 // forward passes on the client's other headers, such as tenant and tracing ids.
 func (a *API) forward(incoming, outgoing http.Header) {
 	for name, values := range incoming {
-		isOwn := slices.Contains(ownHeaders, name) || strings.EqualFold(name, a.config.ClientKeyHeader) ||
-			strings.HasPrefix(name, "Mcp-") || strings.HasPrefix(name, "Content-") || strings.HasPrefix(name, "Proxy-")
+		family, _, _ := strings.Cut(name, "-")
+		isOwn := slices.Contains(ownHeaders, name) || slices.Contains(ownFamilies, family) || strings.EqualFold(name, a.config.ClientKeyHeader)
 		if _, isSet := outgoing[name]; !isOwn && !isSet {
 			outgoing[name] = values
 		}

@@ -207,11 +207,7 @@ func (g *Guide) listed(f *ast.FieldDefinition) *ast.Definition {
 
 // Line lists a field in the results of a search.
 func (g *Guide) Line(m Member) string {
-	line := g.api + "." + m.Name()
-	if m.field == nil {
-		return line + ": sends a GraphQL query or mutation"
-	}
-	line += ": " + m.field.Type.String()
+	line := g.api + "." + m.Name() + ": " + m.field.Type.String()
 	if about := oneLine(m.field.Description, briefProse); about != "" {
 		line += " - " + about
 	}

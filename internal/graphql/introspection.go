@@ -35,8 +35,10 @@ fragment Type on __Type { kind name ofType { kind name ofType { kind name ofType
 	return fmt.Sprintf(query, "", "")
 }
 
-// ErrNoSchema is from [ReadSchema] for JSON that is no answer to introspection.
-var ErrNoSchema = errors.New("it is JSON with no __schema")
+// RefusesDeprecatedArguments reports whether a server's errors blame that part of [IntrospectionQuery].
+func RefusesDeprecatedArguments(messages string) bool {
+	return strings.Contains(messages, "includeDeprecated") || strings.Contains(messages, "isDeprecated")
+}
 
 // An introspected is any part of an answer to introspection: a schema, a type, a field, a value or a directive.
 type introspected struct {
@@ -60,7 +62,7 @@ func readIntrospection(text string) (*ast.SchemaDocument, error) {
 	}
 	raw := cmp.Or(gjson.Get(text, "data.__schema").Raw, gjson.Get(text, "__schema").Raw)
 	if !jsonx.OpensContainer(raw) {
-		return nil, ErrNoSchema
+		return nil, errors.New("it is JSON with no __schema")
 	}
 	var schema introspected
 	if err := json.Unmarshal([]byte(raw), &schema); err != nil {

@@ -10,8 +10,8 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 // A Schema is the types of one API. It is safe for concurrent use.
@@ -22,11 +22,11 @@ type Schema struct {
 // ReadSchema reads SDL, or the JSON that answers [IntrospectionQuery].
 func ReadSchema(data []byte) (*Schema, error) {
 	read := readSDL
-	text := content.Decode(data, "", false).String
-	if jsonx.OpensContainer(text) {
+	decoded := text.Decode(data, "", false).String
+	if jsonx.OpensContainer(decoded) {
 		read = readIntrospection
 	}
-	written, err := read(text)
+	written, err := read(decoded)
 	if err != nil {
 		return nil, err
 	}
@@ -34,8 +34,8 @@ func ReadSchema(data []byte) (*Schema, error) {
 	return &Schema{types}, err
 }
 
-func readSDL(text string) (*ast.SchemaDocument, error) {
-	written, err := parser.ParseSchema(&ast.Source{Input: text})
+func readSDL(sdl string) (*ast.SchemaDocument, error) {
+	written, err := parser.ParseSchema(&ast.Source{Input: sdl})
 	if err != nil {
 		return nil, fmt.Errorf("it is neither SDL nor introspection JSON: %s", located(err))
 	}

@@ -1,6 +1,7 @@
 package graphql
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 var prose = regexp.MustCompile(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(?:"|\\?(?P<string>$))|#[^\n\r]*(?P<comment>$)?`)
 
 // Spell writes item so that it stays one value when it follows the start of a document:
-// escaped inside a string, and as a literal among arguments. Anywhere else no value can stand, and it reports false.
-func Spell(before string, item gjson.Result) (text string, isValue bool) {
+// escaped inside a string, and as a literal among arguments. Anywhere else no value can stand, and isValue is false.
+func Spell(before string, item gjson.Result) (text string, isValue bool, _ error) {
 	matches := prose.FindAllStringSubmatchIndex(before, -1)
 	endsIn := func(group string) bool {
 		return len(matches) > 0 && matches[len(matches)-1][2*prose.SubexpIndex(group)] >= 0
@@ -23,13 +24,15 @@ func Spell(before string, item gjson.Result) (text string, isValue bool) {
 	switch {
 	case endsIn("string"):
 		quoted := jsonx.Quote(jsonx.Text(item))
-		return quoted[1 : len(quoted)-1], true
-	case endsIn("block"), endsIn("comment"):
-		return "", false
+		return quoted[1 : len(quoted)-1], true, nil
+	case endsIn("block"):
+		return "", false, errors.New("an item cannot stand in a block string; give it as a variable")
+	case endsIn("comment"):
+		return "", false, nil
 	case strings.Count(bare, "(") > strings.Count(bare, ")"):
-		return literal(item), true
+		return literal(item), true, nil
 	}
-	return "", false
+	return "", false, nil
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)

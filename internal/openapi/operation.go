@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/policy"
@@ -41,7 +42,8 @@ type Operation struct {
 // IsCalled reports whether text is op's name, its operationId, or its method and path.
 func (op *Operation) IsCalled(text string) bool {
 	method, path, _ := strings.Cut(text, " ")
-	return text != "" && (text == op.Name || text == op.ID) || path == op.Path && strings.EqualFold(method, op.Method)
+	isName := text != "" && (text == op.Name || text == op.ID)
+	return isName || path == op.Path && strings.EqualFold(method, op.Method)
 }
 
 // Options say how a document's operations will be served.
@@ -162,7 +164,13 @@ func (d *Document) fill(op *Operation, item, written *node, options Options) err
 	if err != nil {
 		return err
 	}
-	op.arguments = nameArguments(parameters, op.body.arguments())
+	fields := op.body.arguments()
+	if slices.ContainsFunc(declared, func(n *node) bool { return n.text("in") == inForm }) {
+		for _, field := range fields { // in Swagger 2.0 they are parameters
+			field.takeDefault()
+		}
+	}
+	op.arguments = nameArguments(parameters, fields)
 	return nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
@@ -45,6 +47,8 @@ type argument struct {
 	description string
 	schema      *schema
 	required    bool
+	// fallback is the JSON that is sent if it is not given, or "".
+	fallback string
 	parameter   *parameter // nil for the body and its fields
 }
 
@@ -88,7 +92,8 @@ func (d *Document) parameters(op *Operation, declared []*node, options Options) 
 			}
 			undeclared = slices.DeleteFunc(undeclared, func(placeholder string) bool { return placeholder == name })
 		case inQuery, inHeader, inCookie:
-			if in == inHeader && slices.Contains(framingHeaders, strings.ToLower(name)) || options.fills(op, in, name) {
+			isFraming := in == inHeader && slices.Contains(framingHeaders, strings.ToLower(name))
+			if isFraming || options.fills(op, in, name) {
 				continue
 			}
 		case inQueryString:
@@ -103,7 +108,10 @@ func (d *Document) parameters(op *Operation, declared []*node, options Options) 
 			return nil, fmt.Errorf("parameter %q: %w", name, err)
 		}
 		a.name = name
-		a.required = a.required && (in != inHeader || !strings.EqualFold(name, options.OptionalHeader))
+		if in == inHeader && strings.EqualFold(name, options.OptionalHeader) {
+			a.required = false
+		}
+		a.takeDefault()
 		arguments = append(arguments, a)
 	}
 	for _, name := range undeclared {
@@ -115,6 +123,23 @@ func (d *Document) parameters(op *Operation, declared []*node, options Options) 
 	return arguments, nil
 }
 
+// takeDefault lets a required parameter be left out if it has a default. One
+// that is blank or of the wrong type is a generator's filler, and is not sent.
+func (a *argument) takeDefault() {
+	at := slices.IndexFunc(a.schema.keywords, func(keyword *node) bool { return keyword.key == "default" })
+	if !a.required || at < 0 {
+		return
+	}
+	value := gjson.Parse(a.schema.keywords[at].raw)
+	if a.schema.is(jsonx.Array) && !value.IsArray() {
+		value = gjson.Parse("[" + value.Raw + "]")
+	}
+	isBlank := len(value.Array()) == 0 || jsonx.IsBlank(value.Array()[0])
+	if _, err := a.schema.read(value, a.name); err == nil && !isBlank {
+		a.required, a.fallback = false, value.Raw
+	}
+}
+
 // fills reports whether a credential or the token takes the place of a parameter.
 func (o Options) fills(op *Operation, in, name string) bool {
 	hasToken := o.HasToken && weburl.OriginOf(op.Server) == weburl.OriginOf(o.BaseURL)
@@ -123,8 +148,11 @@ func (o Options) fills(op *Operation, in, name string) bool {
 
 func isSupplied(credentials policy.Credentials, op *Operation, in, name string) bool {
 	return slices.ContainsFunc(credentials, func(c policy.Credential) bool {
-		return c.Origin == weburl.OriginOf(op.Server) &&
-			(in == inQuery && c.InQuery && c.Name == name || in == inHeader && !c.InQuery && strings.EqualFold(c.Name, name))
+		place := policy.Place{In: inHeader, Name: c.Name}
+		if c.InQuery {
+			place.In = inQuery
+		}
+		return c.Origin == weburl.OriginOf(op.Server) && isPlace(place, in, name)
 	})
 }
 

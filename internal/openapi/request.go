@@ -40,10 +40,13 @@ func (op *Operation) Request(arguments gjson.Result, source *files.Source) (*Req
 	given := b.match(arguments)
 	for _, a := range op.arguments {
 		v, ok := given[a]
-		if v, ok = b.normalise(a, v, ok); !ok {
-			if a.required {
-				return nil, fmt.Errorf("the required argument %s is missing", a.key)
-			}
+		v, ok = b.normalise(a, v, ok)
+		switch {
+		case a.fallback != "" && (!ok || v.Type == gjson.Null):
+			v = gjson.Parse(a.fallback)
+		case !ok && a.required:
+			return nil, fmt.Errorf("the required argument %s is missing", a.key)
+		case !ok:
 			continue
 		}
 		value, err := b.read(a, v)

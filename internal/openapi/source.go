@@ -12,6 +12,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 	"github.com/fetchmcp/fetchmcp/internal/yamlx"
 )
@@ -101,7 +102,7 @@ func (l *loader) read(location string) ([]byte, error) {
 		return l.source.Data, nil
 	}
 	if l.source.URL == nil {
-		return readFile(location)
+		return ReadFile(location)
 	}
 	u, err := weburl.Parse(location)
 	if err != nil {
@@ -110,7 +111,8 @@ func (l *loader) read(location string) ([]byte, error) {
 	return l.source.Fetch(u)
 }
 
-func readFile(path string) ([]byte, error) {
+// ReadFile reads a local document, which may be a pipe. It stops just past [MaxSize].
+func ReadFile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		if info.Size() > MaxSize {
 			return nil, ErrTooLarge
@@ -127,18 +129,18 @@ func readFile(path string) ([]byte, error) {
 
 // toJSON returns a JSON or YAML file as JSON text.
 func toJSON(data []byte) (string, error) {
-	decoded := content.Decode(data, "", false)
+	decoded := text.Decode(data, "", false)
 	if decoded.Lossy {
 		line := strings.Count(decoded.String[:strings.IndexRune(decoded.String, '\uFFFD')], "\n") + 1
 		return "", fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
 	}
-	switch text := decoded.String; {
-	case jsonx.ValidWithin(text, yamlx.MaxNesting):
-		return strings.TrimSpace(text), nil
-	case jsonx.TooDeep(text, yamlx.MaxNesting):
+	switch written := decoded.String; {
+	case jsonx.ValidWithin(written, yamlx.MaxNesting):
+		return strings.TrimSpace(written), nil
+	case jsonx.TooDeep(written, yamlx.MaxNesting):
 		return "", yamlx.ErrTooDeep
 	default:
-		return yamlx.ToJSON(text)
+		return yamlx.ToJSON(written)
 	}
 }
 
@@ -201,9 +203,9 @@ func (l *loader) locate(from *file, path string) (string, error) {
 }
 
 // unescaped undoes percent-encoding, which many documents leave out of their references.
-func unescaped(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
+func unescaped(reference string) string {
+	if decoded, err := url.PathUnescape(reference); err == nil {
 		return decoded
 	}
-	return text
+	return reference
 }

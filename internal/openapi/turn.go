@@ -9,57 +9,74 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
-// A Page is what differs between the requests for two pages of one answer.
-type Page struct {
-	Query url.Values
-	Body  string
-}
-
-// Turn returns the arguments that ask for next, given those that asked for first.
-// It reports false if op has no arguments for what differs.
-func (op *Operation) Turn(arguments gjson.Result, first, next Page) (_ string, ok bool) {
+// Patched returns arguments with a patch merged in, whose keys are fields of op's
+// body or, if it has none, query parameters. It reports false if op has no argument for one.
+func (op *Operation) Patched(arguments, patch gjson.Result) (_ string, ok bool) {
+	given := (&builder{op: op, body: op.body}).match(arguments)
+	if whole := op.wholeBody(); whole != nil {
+		body, _ := jsonx.As(given[whole], jsonx.Object)
+		return op.replaced(arguments, map[*argument]string{whole: jsonx.Overlay(body, patch)}), true
+	}
+	place := inQuery
+	if op.body != nil {
+		place = inBody
+	}
 	changed := map[*argument]string{}
-	for name, values := range next.Query {
-		if slices.Equal(values, first.Query[name]) {
-			continue
-		}
-		at := slices.IndexFunc(op.arguments, func(a *argument) bool { return a.name == name && a.parameter != nil && a.parameter.in == inQuery })
-		if at < 0 || len(values) != 1 {
+	for key, value := range patch.All() {
+		a := op.argumentIn(place, key.Str)
+		if a == nil {
 			return "", false
 		}
-		changed[op.arguments[at]] = jsonx.Quote(values[0])
+		changed[a] = jsonx.Overlay(given[a], value)
 	}
-	if next.Body != first.Body && !op.turnBody(changed, gjson.Parse(first.Body).Map(), gjson.Parse(next.Body)) {
-		return "", false
+	return op.replaced(arguments, changed), true
+}
+
+// Linked returns the arguments that ask for the URL to, given those that asked for
+// from. It reports false if op has no arguments for what differs.
+func (op *Operation) Linked(arguments gjson.Result, from, to *url.URL) (_ string, ok bool) {
+	changed, before := map[*argument]string{}, from.Query()
+	for name, values := range to.Query() {
+		if slices.Equal(values, before[name]) {
+			continue
+		}
+		a := op.argumentIn(inQuery, name)
+		if a == nil || len(values) != 1 {
+			return "", false
+		}
+		changed[a] = jsonx.Quote(values[0])
 	}
-	var turned jsonx.Members
+	return op.replaced(arguments, changed), len(changed) > 0
+}
+
+// argumentIn finds an argument by its place in the request and the API's name for it.
+func (op *Operation) argumentIn(place, name string) *argument {
+	for _, a := range op.arguments {
+		in := inBody
+		if a.parameter != nil {
+			in = a.parameter.in
+		}
+		if a.name == name && in == place {
+			return a
+		}
+	}
+	return nil
+}
+
+// replaced returns arguments with new JSON values for some of them.
+func (op *Operation) replaced(arguments gjson.Result, changed map[*argument]string) string {
+	var members jsonx.Members
 	for key, value := range arguments.All() {
-		if changed[op.argument(key.Str)] == "" {
-			turned.Add(key.Str, jsonx.Compact(value.Raw))
+		a := op.argument(key.Str)
+		isInNewBody := a == nil && changed[op.wholeBody()] != ""
+		if changed[a] == "" && !isInNewBody {
+			members.Add(key.Str, jsonx.Compact(value.Raw))
 		}
 	}
 	for _, a := range op.arguments {
 		if value := changed[a]; value != "" {
-			turned.Add(a.key, value)
+			members.Add(a.key, value)
 		}
 	}
-	return turned.Object(), len(changed) > 0
-}
-
-func (op *Operation) turnBody(changed map[*argument]string, first map[string]gjson.Result, next gjson.Result) (ok bool) {
-	if whole := op.wholeBody(); whole != nil {
-		changed[whole] = next.Raw
-		return next.IsObject()
-	}
-	for key, value := range next.All() {
-		if first[key.Str].Raw == value.Raw {
-			continue
-		}
-		a := op.argument(key.Str)
-		if a == nil || a.parameter != nil {
-			return false
-		}
-		changed[a] = value.Raw
-	}
-	return next.IsObject()
+	return members.Object()
 }

@@ -1,17 +1,17 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/fetchmcp/fetchmcp/internal/openapi"
 )
 
 // An entry is what ranking needs to know of an operation.
 type entry struct {
-	op *openapi.Operation
+	Target
+	isDeprecated bool
+	// steps counts the fields that must be selected before it.
+	steps int
 	// action is what its words say that it does, and methodAction what else its method allows.
 	action, methodAction action
 	// number is 1 if it is about a collection, and -1 if about one thing.
@@ -50,22 +50,13 @@ func (p phrase) share(words wordSet) float64 {
 	return 0
 }
 
-// title returns an operation's summary, or what stands in for one.
-func title(op *openapi.Operation) string {
-	if op.Summary == "" && op.Description == "" {
-		return op.ID + " " + routeOf(op.Path).resource()
-	}
-	sentence, _, _ := strings.Cut(op.Headline(), ". ")
-	return sentence
-}
-
 // entriesOf needs the index's postings.
-func (index *Index) entriesOf(operations []*openapi.Operation) []entry {
+func (index *Index) entriesOf(subjects []subject) []entry {
 	rarities := map[string]float64{}
 	phraseOf := func(stems []string) (p phrase) {
 		for _, word := range stems {
 			if _, ok := rarities[word]; !ok {
-				rarities[word] = math.Log(float64(len(operations)+1) / float64(max(index.uses(word), 1)))
+				rarities[word] = math.Log(float64(len(subjects)+1) / float64(max(index.uses(word), 1)))
 			}
 			if plainVerbs[word] == unstated {
 				p = append(p, weighted{word, rarities[word]})
@@ -73,32 +64,33 @@ func (index *Index) entriesOf(operations []*openapi.Operation) []entry {
 		}
 		return p
 	}
-	routes, under := make([]route, len(operations)), map[string]int{}
-	for i, op := range operations {
-		routes[i] = routeOf(op.Path)
+	routes, under := make([]route, len(subjects)), map[string]int{}
+	for i, s := range subjects {
+		routes[i] = routeOf(s.path)
 		for n := range routes[i].fixed {
 			under[strings.Join(routes[i].fixed[:n+1], "/")]++
 		}
 	}
-	entries := make([]entry, len(operations))
-	for i, op := range operations {
+	entries := make([]entry, len(subjects))
+	for i, s := range subjects {
 		r := routes[i]
-		titled, named, resource := stems(title(op)), stems(op.ID), stems(r.resource())
+		titled, named, resource := stems(s.title), stems(s.id), stems(r.resource())
 		e := entry{
-			op: op, title: phraseOf(titled), name: phraseOf(named), object: parse(title(op)).object(),
+			Target: s.Target, isDeprecated: s.isDeprecated, steps: s.steps,
+			title: phraseOf(titled), name: phraseOf(named), object: parse(s.title).object(),
 			path: phraseOf(stems(strings.Join(r.fixed, " "))), resource: phraseOf(resource), values: r.values,
 			prominence: math.Log(float64(max(under[strings.Join(r.fixed, "/")], 1))),
 		}
-		e.action, e.methodAction = actionsOf(op.Method, r.endsInValue, titled, named, resource)
-		e.number = e.numberAt(r)
+		e.action, e.methodAction = actionsOf(s.method, r.endsInValue, titled, named, resource)
+		e.number = e.numberAt(r, s.summary)
 		entries[i] = e
 	}
 	return entries
 }
 
-func (e *entry) numberAt(r route) float64 {
+func (e *entry) numberAt(r route, summary string) float64 {
 	switch {
-	case e.action == reading && slices.Contains(split(cmp.Or(e.op.Summary, e.op.ID)), "list"):
+	case e.action == reading && slices.Contains(split(summary), "list"):
 		return 1
 	case r.endsInValue:
 		return -1

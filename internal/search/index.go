@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/openapi"
 )
 
 // A fieldSet says in which parts of an operation a word stands.
@@ -46,11 +45,10 @@ var (
 	link        = regexp.MustCompile(`https?://[^\s)]*`)
 )
 
-// NewIndex indexes the operations of an API. A query that has a word of the API's name prefers them.
-func NewIndex(name string, operations []*openapi.Operation) *Index {
+func newIndex(name string, subjects []subject) *Index {
 	index := &Index{postings: map[string][]posting{}}
 	known := map[string][]string{} // documents repeat their prose
-	for i, op := range operations {
+	for i, s := range subjects {
 		fields := map[string]fieldSet{}
 		add := func(field fieldSet, texts ...string) {
 			for _, text := range texts {
@@ -63,13 +61,13 @@ func NewIndex(name string, operations []*openapi.Operation) *Index {
 			}
 		}
 		const maxDescription = 400 // boilerplate ends long ones
-		vocabulary := op.Vocabulary()
-		add(inTitle, title(op))
-		add(inName, op.ID, name)
-		add(inPath, placeholder.ReplaceAllString(op.Path, " "))
-		add(inTag, op.Tags...)
+		vocabulary := s.vocabulary()
+		add(inTitle, s.title)
+		add(inName, s.id, name)
+		add(inPath, placeholder.ReplaceAllString(s.path, " "))
+		add(inTag, s.tags...)
 		add(inResult, vocabulary.Result...)
-		add(inDescription, content.Cut(op.Description, maxDescription))
+		add(inDescription, content.Cut(s.description, maxDescription))
 		add(inArgument, vocabulary.Arguments...)
 		add(inBackground, vocabulary.Background...)
 		for word, set := range fields {
@@ -77,7 +75,7 @@ func NewIndex(name string, operations []*openapi.Operation) *Index {
 		}
 	}
 	index.words = slices.Sorted(maps.Keys(index.postings))
-	index.entries = index.entriesOf(operations)
+	index.entries = index.entriesOf(subjects)
 	return index
 }
 

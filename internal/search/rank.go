@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/fetchmcp/fetchmcp/internal/openapi"
 )
 
 // What each sign of the right operation is worth, where having all the query's words is worth 1.
@@ -23,14 +21,15 @@ const (
 	forStrayWord  = 0.03 // by its rarity, a word of the path that was not asked for
 	forValue      = 0.03 // a value that the path needs
 	forDeprecated = 0.04
+	forStep       = 0.1 // a GraphQL field that must be selected before it
 )
 
 // A Hit is an operation that a query found.
 type Hit struct {
 	// Index is the position of its index among those that were searched.
-	Index     int
-	Operation *openapi.Operation
-	score     float64
+	Index int
+	Target
+	score float64
 }
 
 // Search returns the operations that share a word with text, best first.
@@ -42,11 +41,12 @@ func Search(text string, indexes ...*Index) []Hit {
 		m := index.match(q, weights)
 		for i := range index.entries {
 			switch e := &index.entries[i]; {
-			case e.op.IsCalled(text):
-				hits = append(hits, Hit{at, e.op, math.Inf(1)})
+			case e.isCalled(text):
+				hits = append(hits, Hit{at, e.Target, math.Inf(1)})
 			case m.isFound[i]:
 				// Signs count for more where more of the words are there.
-				hits = append(hits, Hit{at, e.op, m.coverage[i] + m.signs(q, e)*(0.2+1.4*m.coverage[i])})
+				score := m.coverage[i] + m.signs(q, e)*(0.2+1.4*m.coverage[i])
+				hits = append(hits, Hit{at, e.Target, score - forStep*float64(e.steps)})
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (m match) signs(q query, e *entry) float64 {
 		forProminence*e.prominence -
 		forStrayWord*e.path.rest(m.asked) -
 		forValue*float64(e.values)
-	if e.op.Deprecated {
+	if e.isDeprecated {
 		sum -= forDeprecated
 	}
 	return sum

@@ -100,17 +100,10 @@ func describeTool(apis catalog.Catalog) tool.Tool {
 }
 
 func (a *describeArgs) run(ctx context.Context, apis catalog.Catalog) (tool.Result, error) {
-	api, op, err := apis.Find(ctx, a.name)
+	op, err := apis.Lookup(ctx, a.name)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	d, err := op.Describe(a.part)
-	if err != nil {
-		return tool.Result{}, errclass.InvalidParameter.Errorf("part: %v", err)
-	}
-	text := fmt.Sprintf("%s: %s %s\n\n%s", api.NameOf(op), op.Method, op.Path, d.Text)
-	if d.Folded != "" {
-		text += fmt.Sprintf("\n\nAsk for what is folded or cut short with part, such as %q.", d.Folded)
-	}
-	return tool.Text(text), nil
+	text, err := op.Describe(a.part)
+	return tool.Text(text), err
 }

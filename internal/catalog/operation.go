@@ -1,0 +1,133 @@
+package catalog
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/files"
+	"github.com/fetchmcp/fetchmcp/internal/graphql"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/openapi"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+)
+
+// An Operation is what a model can describe or call by name, in an API of either kind. It is safe for concurrent use.
+type Operation struct {
+	// Name is what a model calls it.
+	Name   string
+	Method string
+
+	api *API
+	// It is rest or, if that is nil, member.
+	rest   *openapi.Operation
+	member graphql.Member
+}
+
+// Operation returns one of a's Operations, ready to be called.
+func (a *API) Operation(op *openapi.Operation) *Operation {
+	return &Operation{Name: a.NameOf(op), Method: op.Method, api: a, rest: op}
+}
+
+// IsGraphQL reports whether op's arguments are a GraphQL request.
+func (op *Operation) IsGraphQL() bool { return op.rest == nil }
+
+// Timeout returns the time that a call may take.
+func (op *Operation) Timeout() time.Duration { return op.api.config.Timeout }
+
+// An Input is what one call gives an operation.
+type Input struct {
+	// Arguments is a JSON object.
+	Arguments gjson.Result
+	// Files must stay open until the request has been sent.
+	Files *files.Source
+	// ClientHeader is that of the MCP client's own request, and may be nil.
+	ClientHeader http.Header
+	// IsHostKey tells a key that the host added from one that the model meant.
+	IsHostKey func(key string) bool
+}
+
+// Request builds op's request, with notes on its arguments for the result. It sends nothing.
+func (op *Operation) Request(in Input) (_ *fetch.Request, notes []string, _ error) {
+	if op.IsGraphQL() {
+		return op.graphQLRequest(in)
+	}
+	built, err := op.rest.Request(in.Arguments, in.Files)
+	if err != nil {
+		return nil, nil, errclass.InvalidParameter.Errorf("%v", err)
+	}
+	req := &fetch.Request{
+		Method: op.Method, URL: built.URL, Header: built.Header, Body: fetch.Body(built.Body), Timeout: op.Timeout(), FollowRedirects: true,
+	}
+	if op.api.config.Name == "" {
+		op.api.authorise(req, in.ClientHeader)
+	} else { // the client has its credential, and opens its base URL
+		req.TokenPlace = op.rest.Token
+	}
+	return req, unsent(slices.DeleteFunc(built.Ignored, in.IsHostKey)), nil
+}
+
+// unsent returns the note on keys that are no arguments, if there are any.
+func unsent(keys []string) []string {
+	if len(keys) == 0 {
+		return nil
+	}
+	return []string{"Not sent, because this operation has no such argument: " + strings.Join(keys, ", ")}
+}
+
+// Explain adds the way out to an error in sending req, if the API knows one.
+func (op *Operation) Explain(req *fetch.Request, err error) error { return op.api.Explain(req, err) }
+
+// Turn returns the arguments for a later page, given those of an earlier one and a patch
+// for its JSON body or, if it has none, its query. It reports false if op has no arguments for the patch.
+func (op *Operation) Turn(arguments, patch gjson.Result) (_ string, ok bool) {
+	if !op.IsGraphQL() {
+		return op.rest.Patched(arguments, patch)
+	}
+	request, _, err := readGraphQL(arguments)
+	return jsonx.Overlay(gjson.Parse(request.Body()), patch), err == nil
+}
+
+// TurnTo is [Operation.Turn] for a link. From is the URL that the arguments gave.
+func (op *Operation) TurnTo(arguments gjson.Result, from, to *url.URL) (_ string, ok bool) {
+	if op.IsGraphQL() {
+		return "", false
+	}
+	return op.rest.Linked(arguments, from, to)
+}
+
+// Describe tells a model how to use op, or one part of it.
+func (op *Operation) Describe(part string) (string, error) {
+	if op.IsGraphQL() {
+		text, err := op.api.guide.Describe(op.member, strings.TrimSpace(part))
+		return text, asInvalid("part: ", err)
+	}
+	d, err := op.rest.Describe(part)
+	if err != nil {
+		return "", asInvalid("part: ", err)
+	}
+	heading := fmt.Sprintf("%s: %s %s", op.Name, op.Method, op.rest.Path)
+	if !policy.Reads(op.Method) && op.api.Reads(op.rest) {
+		heading += "\nIt only reads, so call it with read_operation."
+	}
+	text := heading + "\n\n" + d.Text
+	if d.Folded != "" {
+		text += fmt.Sprintf("\n\nAsk for what is folded or cut short with part, such as %q.", d.Folded)
+	}
+	return text, nil
+}
+
+// asInvalid blames the arguments for an error that has no class yet. Nil stays nil.
+func asInvalid(prefix string, err error) error {
+	if err == nil || errclass.Of(err).Type != errclass.Other {
+		return err
+	}
+	return errclass.InvalidParameter.Errorf("%s%v", prefix, err)
+}
