@@ -14,7 +14,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/graphql"
-	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 )
@@ -92,7 +91,7 @@ func (op *Operation) Turn(arguments, patch gjson.Result) (_ string, ok bool) {
 		return op.rest.Patched(arguments, patch)
 	}
 	request, _, err := readGraphQL(arguments)
-	return jsonx.Overlay(gjson.Parse(request.Body()), patch), err == nil
+	return openapi.Overlay(gjson.Parse(request.Body()), patch), err == nil
 }
 
 // TurnTo is [Operation.Turn] for a link. From is the URL that the arguments gave.

@@ -56,4 +56,3 @@ func IsGraphQL(ctx context.Context, client *fetch.Client, endpoint *url.URL, tim
 	status, body := ask(post(endpoint, graphql.Request{Query: probeQuery}))
 	return answers(body) || isNamed && isRefusal(status)
 }
-

@@ -48,8 +48,8 @@ type argument struct {
 	schema      *schema
 	required    bool
 	// fallback is the JSON that is sent if it is not given, or "".
-	fallback string
-	parameter   *parameter // nil for the body and its fields
+	fallback  string
+	parameter *parameter // nil for the body and its fields
 }
 
 // declaredParameters returns the path's parameters and the operation's, which override them.
