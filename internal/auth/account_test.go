@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 	case "print":
 		fmt.Print(os.Args[3])
 	case "flood":
-		fmt.Print(strings.Repeat("hunter2", maxTokenBytes))
+		fmt.Print(strings.Repeat("hunter2", MaxTokenBytes))
 	case "hang":
 		time.Sleep(time.Hour)
 	case "fail":
@@ -194,7 +194,13 @@ func TestATokenIsRenewedOnceForManyCallsAndBeforeItEnds(t *testing.T) {
 		time.Sleep(90 * time.Second)
 		isDown.Store(true)
 		expect("2", current)
+		time.Sleep(time.Second)
 		isDown.Store(false)
+		began := time.Now()
+		expect("2", current) // it is still good, so the renewal goes on beside these calls
+		expect("2", current)
+		testkit.Equal(t, time.Since(began), renewalPatience)
+		time.Sleep(time.Second)
 		expect("3", current)
 		time.Sleep(time.Hour)
 		isDown.Store(true)

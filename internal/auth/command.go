@@ -11,9 +11,25 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
-const maxTokenBytes = 64 << 10
+// MaxTokenBytes is the most that a command or a person may give as a token.
+const MaxTokenBytes = 64 << 10
+
+// ParseToken returns the one line in input. Its errors say what input is instead, and do not quote it.
+func ParseToken(input []byte) (string, error) {
+	value := strings.TrimSpace(text.Plain(input))
+	switch {
+	case len(input) > MaxTokenBytes:
+		return "", errors.New("more than " + content.Size(MaxTokenBytes))
+	case value == "":
+		return "", errors.New("nothing")
+	case !httpguts.ValidHeaderFieldValue(value):
+		return "", errors.New("several lines or a control character")
+	}
+	return value, nil
+}
 
 // A command prints a token.
 type command struct {
@@ -30,12 +46,12 @@ func (c *command) run(ctx context.Context, _ Link) (token, error) {
 	cmd.Dir, cmd.Stdout = c.dir, &output
 	cmd.WaitDelay = time.Second // an agent that it started may keep the pipe open
 	err := cmd.Run()
-	value := strings.TrimSpace(content.Decode(output.kept, "", false).String)
+	value, unusable := ParseToken(output.kept)
 
 	var problem string
 	switch _, hasExited := errors.AsType[*exec.ExitError](err); {
 	case output.isFull:
-		problem = "printed more than " + content.Size(maxTokenBytes)
+		problem = "printed more than " + content.Size(MaxTokenBytes)
 	case err != nil && ctx.Err() != nil:
 		problem = fmt.Sprintf("did not finish within %v", renewalTimeout)
 	case hasExited:
@@ -44,10 +60,8 @@ func (c *command) run(ctx context.Context, _ Link) (token, error) {
 		problem = "is not on the server's PATH; give its full path"
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		problem = fmt.Sprintf("cannot be run: %v", err)
-	case value == "":
-		problem = "printed nothing"
-	case !httpguts.ValidHeaderFieldValue(value):
-		problem = "printed several lines or a control character; it must print the token alone"
+	case unusable != nil:
+		problem = fmt.Sprintf("printed %v; it must print the token alone", unusable)
 	default:
 		return token{Access: value, Issued: time.Now().UTC()}, nil
 	}
@@ -61,7 +75,8 @@ type cappedBuffer struct {
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
-	if b.isFull = len(b.kept)+len(p) > maxTokenBytes; b.isFull {
+	if len(b.kept)+len(p) > MaxTokenBytes {
+		b.isFull = true
 		return 0, errors.New("too much output")
 	}
 	b.kept = append(b.kept, p...)

@@ -21,11 +21,19 @@ type endpoints struct {
 	Authorize string `json:"authorization_endpoint"`
 	Device    string `json:"device_authorization_endpoint"`
 	Revoke    string `json:"revocation_endpoint"`
+	// AuthMethods are the ways in which the token endpoint takes a client's secret.
+	AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
+}
+
+func (at endpoints) offers(flow string) bool {
+	start := map[string]string{config.FlowClientCredentials: at.Token, config.FlowCode: at.Authorize, config.FlowDevice: at.Device}
+	return at.Token != "" && start[flow] != ""
 }
 
 // endpoints returns the URLs that the operator wrote, and the issuer's for the rest.
 func (p *provider) endpoints(ctx context.Context, link Link) (at endpoints, err error) {
-	if p.TokenURL == nil || p.NeedsLogin() && p.Issuer != nil && p.AuthorizeURL == nil {
+	isComplete := p.TokenURL != nil && (p.AuthorizeURL != nil || !p.NeedsLogin())
+	if !isComplete {
 		if at, err = p.discover(ctx, link); err != nil {
 			return at, fmt.Errorf("the settings of the issuer %s cannot be read: %w", weburl.ForLog(p.Issuer), err)
 		}
@@ -36,7 +44,7 @@ func (p *provider) endpoints(ctx context.Context, link Link) (at endpoints, err 
 	if p.AuthorizeURL != nil {
 		at.Authorize, at.Device = p.AuthorizeURL.String(), p.AuthorizeURL.String()
 	}
-	if at.Token == "" || p.Flow == config.FlowCode && at.Authorize == "" || p.Flow == config.FlowDevice && at.Device == "" {
+	if !at.offers(p.Flow) {
 		return at, fmt.Errorf("the issuer %s does not offer the %s flow", weburl.ForLog(p.Issuer), p.Flow)
 	}
 	return at, nil
@@ -85,11 +93,19 @@ func (at endpoints) check(issuer *url.URL) error {
 		return fmt.Errorf("they are those of %s; write that as the issuer", weburl.ForLog(named))
 	}
 	for _, location := range []string{at.Token, at.Authorize, at.Device, at.Revoke} {
-		if u, err := weburl.Parse(location); location != "" && (err != nil || u.Scheme != "https" && issuer.Scheme == "https") {
+		u, err := weburl.Parse(location)
+		isAsSafe := err == nil && (u.Scheme == "https" || issuer.Scheme != "https")
+		if location != "" && !isAsSafe {
 			return fmt.Errorf("%q is not an https URL", location)
 		}
 	}
 	return nil
+}
+
+// mayBe reports whether the issuer that an answer names could be this one. Braces stand for any tenant.
+func (at endpoints) mayBe(named string) bool {
+	isKnown := at.Issuer != "" && !strings.Contains(at.Issuer, "{")
+	return named == "" || !isKnown || named == at.Issuer
 }
 
 func (p *provider) issuesTokensAt(ctx context.Context, link Link, u *url.URL) (bool, error) {

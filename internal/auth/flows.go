@@ -46,7 +46,7 @@ func (p *provider) codeFlow(ctx context.Context, link Link, invite func(Invitati
 		return token{}, context.Cause(ctx)
 	}
 	switch from := answer.Get("iss"); {
-	case from != "" && at.Issuer != "" && from != at.Issuer && !strings.Contains(at.Issuer, "{"): // braces stand for any tenant
+	case !at.mayBe(from):
 		return token{}, fmt.Errorf("the answer came from another issuer, %q", from)
 	case answer.Get("code") == "":
 		return token{}, fmt.Errorf("the login was refused: %q", strings.TrimSpace(answer.Get("error")+" "+answer.Get("error_description")))

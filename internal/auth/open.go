@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/config"
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 // Account reads api's secrets, and returns nil if it has no auth. It runs no
@@ -144,5 +144,5 @@ func (k *Keyring) readPEM(t config.Template) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", t.Source, err)
 	}
-	return content.Decode(data, "", false).String, nil
+	return text.Plain(data), nil
 }

@@ -36,12 +36,28 @@ func (p *provider) config(at endpoints, style oauth2.AuthStyle) *oauth2.Config {
 	}
 }
 
-// asClient sends a request with the client's secret as Basic authentication and,
-// if the client was not recognised, with it in the form. Package oauth2 would try
+// onlyStyle returns how the client's secret must be sent, or false if that is not known yet.
+func (p *provider) onlyStyle() (oauth2.AuthStyle, bool) {
+	var methods []string
+	if at := p.published.Load(); at != nil {
+		methods = at.AuthMethods
+	}
+	takesBasic, takesForm := slices.Contains(methods, "client_secret_basic"), slices.Contains(methods, "client_secret_post")
+	switch {
+	case p.secret == "", p.wantsForm.Load(), takesForm && !takesBasic:
+		return oauth2.AuthStyleInParams, true
+	case takesBasic && !takesForm:
+		return oauth2.AuthStyleInHeader, true
+	}
+	return oauth2.AuthStyleAutoDetect, false
+}
+
+// asClient sends a request with the client's secret. Unless the way is known, it tries Basic
+// authentication and then, if the client was not recognised, the form. Package oauth2 would try
 // both after any failure, and so could spend a refresh token twice.
 func asClient[T any](p *provider, send func(oauth2.AuthStyle) (T, error)) (T, error) {
-	if p.secret == "" || p.wantsForm.Load() {
-		return send(oauth2.AuthStyleInParams)
+	if style, isKnown := p.onlyStyle(); isKnown {
+		return send(style)
 	}
 	answer, err := send(oauth2.AuthStyleInHeader)
 	if !mayNotKnowClient(err) {
@@ -57,7 +73,10 @@ func asClient[T any](p *provider, send func(oauth2.AuthStyle) (T, error)) (T, er
 
 func mayNotKnowClient(err error) bool {
 	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
-	if !ok || refusal.Response.StatusCode/100 == 5 || refusal.Response.StatusCode/100 == 3 || refusal.Response.StatusCode == http.StatusTooManyRequests {
+	if !ok {
+		return false
+	}
+	if status := refusal.Response.StatusCode; status/100 == 3 || status/100 == 5 || status == http.StatusTooManyRequests {
 		return false
 	}
 	aboutTheGrant := []string{"invalid_grant", "invalid_scope", "invalid_target", "unsupported_grant_type", "expired_token"}

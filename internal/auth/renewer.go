@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,8 @@ const (
 	renewalTimeout = 30 * time.Second
 	// renewalMargin is how long before its end a token is renewed, unless that is over half its life.
 	renewalMargin = time.Minute
+	// renewalPatience is how long after a renewal began a call waits for it, if its token is still good.
+	renewalPatience = 500 * time.Millisecond
 	// closingGrace is how long the program's end waits for a renewal whose loss would cost a login.
 	closingGrace = 3 * time.Second
 )
@@ -77,8 +80,10 @@ type renewer struct {
 	source  source
 	flights singleflight.Group
 	turn    chan struct{} // full during a renewal
-	life    context.Context
-	end     context.CancelFunc
+	// began is when the renewal that is under way did, or nil.
+	began atomic.Pointer[time.Time]
+	life  context.Context
+	end   context.CancelFunc
 }
 
 func newRenewer(s source) *renewer {
@@ -95,17 +100,29 @@ func (r *renewer) current(ctx context.Context, link Link) (token, error) {
 	if held.isFresh() {
 		return held, nil
 	}
-	renewed, err := r.replace(ctx, link, held)
-	if err != nil && held.lasts(0) {
-		return held, nil
+	if !held.lasts(2 * renewalPatience) {
+		renewed, err := r.replace(ctx, link, held)
+		if err != nil && held.lasts(0) {
+			return held, nil
+		}
+		return renewed, err
 	}
-	return renewed, err
+	// The renewal goes on beside the call.
+	began := cmp.Or(r.began.Load(), new(time.Now()))
+	briefly, cancel := context.WithDeadline(ctx, began.Add(renewalPatience))
+	defer cancel()
+	if renewed, err := r.replace(briefly, link, held); err == nil {
+		return renewed, nil
+	}
+	return held, nil
 }
 
 func (r *renewer) replace(ctx context.Context, link Link, old token) (token, error) {
 	flight := r.flights.DoChan(old.id(), func() (any, error) {
 		r.turn <- struct{}{}
 		defer func() { <-r.turn }()
+		r.began.Store(new(time.Now()))
+		defer r.began.Store(nil)
 		ctx, cancel := context.WithTimeout(r.life, renewalTimeout)
 		defer cancel()
 		next, err := r.source.next(ctx, link, old)
