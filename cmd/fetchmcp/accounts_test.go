@@ -5,8 +5,10 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -94,7 +96,7 @@ func TestCheckReportsEachAPI(t *testing.T) {
   narrow: {base-url: "%[1]s/narrow", auth: {token: "{env.KEY}"}, allow: [GET /teas]}
 `
 	testkit.Has(t, command(t, "check", configFlag(t, good, origin.URL)),
-		"exit 0", "ok    good document: 1 operation", "/good answered 200 OK", "ok    narrow credential: obtained, and not tried")
+		"exit 0", "ok    good document: 1 operation", "/good answered 200 OK", "note  narrow credential: not tried")
 
 	report := command(t, "check", configFlag(t, good+`  stale: {base-url: "%[1]s/stale", auth: {token: "{env.KEY}"}}
   unset: {base-url: "%[1]s/unset", auth: {token: "{env.UNSET}"}}
@@ -103,6 +105,28 @@ func TestCheckReportsEachAPI(t *testing.T) {
 	testkit.Has(t, report, "exit 1", "ok    good credential", "FAIL  stale credential: GET", "401 Unauthorized. The API stale refused",
 		"FAIL  unset credential: ", "line 5", "UNSET is not set", "FAIL  lost document: ", "fetchmcp login mail")
 	testkit.Lacks(t, report, "hunter2")
+}
+
+func TestCheckCallsACredentialOKOnlyOnProof(t *testing.T) {
+	origin := testkit.NewOrigin(t, func(w http.ResponseWriter, r *http.Request) {
+		if status, err := strconv.Atoi(path.Base(r.URL.Path)); err == nil {
+			w.WriteHeader(status)
+		}
+	})
+	for keys, want := range map[string]string{
+		`base-url: "$O/v1", probe: /200?x=1`:           "exit 0 ok /v1/200 answered",
+		`base-url: "$O/v1/", probe: /401`:              "exit 1 FAIL /v1/401 answered",
+		`base-url: "$O", probe: /403`:                  "exit 1 FAIL 403",
+		`base-url: "$O", probe: /404`:                  "exit 0 note does not show",
+		`base-url: "$O", probe: /200, ask: ["* /**"]`:  "exit 0 note not tried",
+		`base-url: "$O", probe: /200, deny: ["* /**"]`: "exit 0 note not tried",
+		`base-url: "$O/200"`:                           "exit 0 note without the credential too",
+		`base-url: "$O/403"`:                           "exit 0 note set probe",
+	} {
+		report := command(t, "check", configFlag(t, "apis: {a: {auth: {token: hunter2}, %s}}", strings.ReplaceAll(keys, "$O", origin.URL)))
+		words := strings.SplitN(want, " ", 4)
+		testkit.Has(t, report, "exit "+words[1], fmt.Sprintf("%-4s  a credential: ", words[2]), words[3])
+	}
 }
 
 func TestAHostsEntryPassesOnTheVariablesOfTheFile(t *testing.T) {
@@ -114,11 +138,11 @@ func TestAHostsEntryPassesOnTheVariablesOfTheFile(t *testing.T) {
 }
 
 func TestTheServersOwnFilesDoNotBelongInTheFilesFolder(t *testing.T) {
-	path := testkit.WriteFile(t, "c.yaml", "files-dir: .\naudit-log: audit.jsonl")
+	file := testkit.WriteFile(t, "c.yaml", "files-dir: .\naudit-log: audit.jsonl")
 	var log testkit.Log
-	testkit.Equal(t, run(t.Context(), []string{"--config", path}, process{testkit.Env(), strings.NewReader(""), io.Discard, &log}), 0)
+	testkit.Equal(t, run(t.Context(), []string{"--config", file}, process{testkit.Env(), strings.NewReader(""), io.Discard, &log}), 0)
 	testkit.Equal(t, strings.Count(log.String(), "which the model can then upload or replace"), 2)
-	_, err := os.Stat(filepath.Join(filepath.Dir(path), "audit.jsonl"))
+	_, err := os.Stat(filepath.Join(filepath.Dir(file), "audit.jsonl"))
 	testkit.Must(t, err)
-	testkit.Has(t, command(t, "--audit-log", filepath.Join(path, "no-folder")), "exit 2", "--audit-log: ")
+	testkit.Has(t, command(t, "--audit-log", filepath.Join(file, "no-folder")), "exit 2", "--audit-log: ")
 }

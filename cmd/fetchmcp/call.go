@@ -8,9 +8,9 @@ import (
 	"log/slog"
 
 	"github.com/fetchmcp/fetchmcp/internal/config"
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/server"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 )
 
@@ -64,7 +64,7 @@ func (p process) callArguments(words []string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		arguments = content.Decode(data, "", false).String
+		arguments = text.Plain(data)
 	}
 	if !jsonx.IsContainer(arguments) {
 		return "", usageError{errors.New(`the tool's arguments are not a JSON object; quote them for the shell, as in '{"url":"https://example.com"}'`)}

@@ -67,8 +67,7 @@ func (p process) logout(ctx context.Context, line *config.CommandLine) error {
 	})
 }
 
-// withAccount gives use the account of the API that the command names. It reads
-// no other API's secrets, which may be set only where a host starts the server.
+// withAccount gives use the account of the API that the command names.
 func (p process) withAccount(ctx context.Context, line *config.CommandLine, use func(linkedAccount) error) error {
 	settings, err := line.Load(p.env)
 	if err != nil {
@@ -78,8 +77,7 @@ func (p process) withAccount(ctx context.Context, line *config.CommandLine, use 
 	if err := checkLoginName(settings, command, name); err != nil {
 		return usageError{err}
 	}
-	settings.Credentials = nil
-	settings.APIs = slices.DeleteFunc(settings.APIs, func(api config.API) bool { return api.Name != name })
+	keepOnlyAPI(settings, name)
 	c, err := p.setUp(settings)
 	if err != nil {
 		return err

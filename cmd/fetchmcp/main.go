@@ -21,6 +21,7 @@ const usage = `fetchmcp is an MCP server that gives agents a safe, exact and fru
 
 Usage:
   fetchmcp [flags]                  serve MCP, on stdio unless --transport says otherwise
+  fetchmcp add NAME URL [flags]     add an API and its token to the config file, and check it
   fetchmcp call [flags] TOOL JSON   run one tool and print its text; JSON may be - for stdin
   fetchmcp config HOST [flags]      print the entry for claude-desktop, claude-code, cursor,
                                     codex, vscode, gemini or opencode
@@ -99,6 +100,8 @@ func (p process) dispatch(ctx context.Context, args []string) error {
 		_, err = fmt.Fprintln(p.stdout, "fetchmcp", version())
 	case len(line.Words) == 0:
 		err = p.serve(ctx, line)
+	case line.Words[0] == "add":
+		err = p.add(ctx, line)
 	case line.Words[0] == "call":
 		err = p.call(ctx, line, line.Words[1:])
 	case line.Words[0] == "config":
@@ -111,7 +114,7 @@ func (p process) dispatch(ctx context.Context, args []string) error {
 		err = p.logout(ctx, line)
 	default:
 		// The word is not quoted: it may be the tail of a --credential that lacks its quotes.
-		err = usageError{errors.New("unknown command or stray argument: the commands are call, config, check, login and logout, and a value with spaces needs quotes")}
+		err = usageError{errors.New("unknown command or stray argument: the commands are add, call, config, check, login and logout, and a value with spaces needs quotes")}
 	}
 	return err
 }

@@ -15,10 +15,18 @@ import (
 // apiName fits in a tool's name, a file's name and a shell's word.
 var apiName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$`)
 
+// CheckAPIName says why an API cannot have this name.
+func CheckAPIName(name string) error {
+	if !apiName.MatchString(name) {
+		return errors.New("an API's name is up to 32 letters, digits, - and _")
+	}
+	return nil
+}
+
 func (c *Config) readAPIs(apis node) error {
 	return apis.members(func(name, entry node) error {
-		if !apiName.MatchString(name.Value) {
-			return name.errorf("an API's name is up to 32 letters, digits, - and _")
+		if err := CheckAPIName(name.Value); err != nil {
+			return name.blame(err)
 		}
 		api := API{API: policy.API{Name: name.Value}}
 		if err := api.read(entry); err != nil {
@@ -38,15 +46,18 @@ func (a *API) hasBaseOf(other API) bool {
 
 func (a *API) read(n node) error {
 	setDocument := func(location string) error {
-		if isURL(location) {
+		if IsURL(location) {
 			return readURL(&a.SpecURL, location)
 		}
 		a.SpecPath = resolvePath(n.file.dir, location)
 		return nil
 	}
 	err := n.fields(fields{
-		"base-url": parsed(a.setBaseURL),
-		"openapi":  parsed(setDocument),
+		"base-url": parsed(func(text string) (err error) {
+			a.BaseURL, err = ParseBaseURL(text)
+			return err
+		}),
+		"openapi": parsed(setDocument),
 		"graphql": parsed(func(text string) error {
 			if readSwitch(&a.GraphQL, text) == nil {
 				return nil
@@ -101,14 +112,15 @@ func (a *API) addDeniedParameter(name string) error {
 	return nil
 }
 
-func (a *API) setBaseURL(text string) error {
-	if err := readURL(&a.BaseURL, text); err != nil {
-		return err
+// ParseBaseURL reads an API's base URL. Its errors do not quote it.
+func ParseBaseURL(text string) (base *url.URL, err error) {
+	if err := readURL(&base, text); err != nil {
+		return nil, err
 	}
-	if a.BaseURL.User != nil || strings.ContainsAny(text, "?#*{") {
-		return errors.New("it takes a scheme, a host and a plain path; a password or a key belongs under auth")
+	if base.User != nil || strings.ContainsAny(text, "?#*{") {
+		return nil, errors.New("it takes a scheme, a host and a plain path; a password or a key belongs under auth")
 	}
-	return nil
+	return base, nil
 }
 
 // checkRoutes refuses a rule that repeats the base URL's path, and so would hold nothing back.

@@ -90,7 +90,7 @@ func (a *Auth) readCommand(n node) error {
 			a.Command = append(a.Command, Template{})
 			return nil
 		}
-		word, err := item.template()
+		word, err := item.word()
 		a.Command = append(a.Command, word)
 		return err
 	})

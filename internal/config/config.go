@@ -37,8 +37,9 @@ type Config struct {
 
 	Rules       policy.Rules
 	Credentials []Credential
-	// Proxy is nil for direct connections.
-	Proxy *url.URL
+	// Both proxies are nil for direct connections, and at most one is set.
+	Proxy    *url.URL
+	EnvProxy *EnvProxy
 	// ExtraRoots are trusted besides the system's roots.
 	ExtraRoots []*x509.Certificate
 

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -21,11 +22,13 @@ type Credential struct {
 
 var errCredentialForm = errors.New("write 'ORIGIN HEADER: VALUE' or 'ORIGIN ?NAME=VALUE', as in 'https://api.example.com Authorization: Bearer {env.TOKEN}'")
 
+func isBareOrigin(u *url.URL) bool { return u.RequestURI() == "/" && u.User == nil && u.Fragment == "" }
+
 // addCredential reads one rule. Its errors quote no part that could be the secret.
 func (c *Config) addCredential(rule Template) error {
 	origin, field, _ := strings.Cut(rule.Text, " ")
 	u, err := weburl.Parse(origin)
-	if err != nil || u.RequestURI() != "/" || u.User != nil || u.Fragment != "" {
+	if err != nil || !isBareOrigin(u) {
 		return fmt.Errorf("the rule must start with an origin, which is a scheme and a host with no path; %w", errCredentialForm)
 	}
 	field, inQuery := strings.CutPrefix(strings.TrimSpace(field), "?")
@@ -35,8 +38,12 @@ func (c *Config) addCredential(rule Template) error {
 	}
 	name, value, _ := strings.Cut(field, separator)
 	rule.Text = strings.TrimSpace(value)
-	if name == "" || !rule.IsSet() || !inQuery && !httpguts.ValidHeaderFieldName(name) {
+	isName := httpguts.ValidHeaderFieldName(name) || inQuery && name != ""
+	if !isName || !rule.IsSet() {
 		return errCredentialForm
+	}
+	if err := CheckSpelling(rule.Text); err != nil {
+		return err
 	}
 	rule.Source += ": for " + weburl.OriginOf(u).String()
 	c.Credentials = append(c.Credentials, Credential{Origin: weburl.OriginOf(u), InQuery: inQuery, Name: name, Value: rule})

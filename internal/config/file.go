@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 const maxFileBytes = 1 << 20
@@ -26,26 +27,24 @@ type file struct {
 	variables []string
 }
 
-// read returns the file's top level by key. A key is apis or a flag.
-func (f *file) read() (map[string]node, error) {
-	opened, err := os.Open(f.path)
+// ReadFile returns the text of a config file.
+func ReadFile(path string) (string, error) {
+	opened, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer opened.Close()
 	data, err := io.ReadAll(io.LimitReader(opened, maxFileBytes+1))
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if len(data) > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %s", f.path, content.Size(maxFileBytes))
+		return "", fmt.Errorf("%s is larger than the limit of %s", path, content.Size(maxFileBytes))
 	}
-	if f.dir, err = filepath.Abs(filepath.Dir(f.path)); err != nil {
-		return nil, err
-	}
-	return f.parse(content.Decode(data, "", false).String)
+	return text.Plain(data), nil
 }
 
+// parse returns the file's top level by key. A key is apis or a flag.
 func (f *file) parse(text string) (map[string]node, error) {
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -134,7 +133,7 @@ func (s *setting) setFromScalar(c *Config, n node) error {
 		return err
 	}
 	for _, value.Text = range s.split([]string{value.Text}) {
-		if s.isPath && !isURL(value.Text) {
+		if s.isPath && !IsURL(value.Text) {
 			value.Text = resolvePath(value.Dir, value.Text)
 		}
 		if err := s.set(c, value); err != nil {

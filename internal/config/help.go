@@ -22,5 +22,5 @@ func Help() string {
 			help.WriteByte('\n')
 		}
 	}
-	return help.String()
+	return help.String() + addHelp()
 }

@@ -11,8 +11,8 @@ import (
 // Restrictions are the variables that narrow or record what the server may do.
 // A host that dropped one would widen it in silence.
 var Restrictions = []string{
-	"FETCHMCP_AUDIT_LOG", "FETCHMCP_CONFIG", "FETCHMCP_DENY_HOST", "FETCHMCP_ONLY_HOST", "FETCHMCP_PROXY",
-	"FETCHMCP_READ_ONLY", "FETCHMCP_TOOLS", "MCP_TOOLS_INCLUDED", "MCP_TOOLS_TAGS_INCLUDED",
+	"FETCHMCP_AUDIT_LOG", "FETCHMCP_CONFIG", "FETCHMCP_DENY_HOST", "FETCHMCP_FORCE_READ_ONLY", "FETCHMCP_ONLY_HOST",
+	"FETCHMCP_PROXY", "FETCHMCP_READ_ONLY", "FETCHMCP_TOOLS", "MCP_TOOLS_INCLUDED", "MCP_TOOLS_TAGS_INCLUDED",
 }
 
 // A Launch is how a host must start the server to get the settings that it would have here.
@@ -25,6 +25,8 @@ type Launch struct {
 	Variables []string
 	// Groups are the groups of tools that it will serve.
 	Groups []string
+	// Asks says that an API has rules which need a person's answer.
+	Asks bool
 }
 
 // Launch checks the settings, and returns them for a host's configuration.
@@ -39,11 +41,15 @@ func (line *CommandLine) Launch(env Env) (Launch, error) {
 		return Launch{}, errors.New("--transport: a host starts its servers on stdio; for HTTP, give the host the server's URL")
 	}
 	launch := Launch{Args: []string{}, Groups: c.Groups, Variables: c.FileVariables}
+	launch.Asks = slices.ContainsFunc(c.APIs, func(api API) bool { return len(api.Ask) > 0 })
 	if c.hasDocument() {
 		launch.Variables = append(launch.Variables, "API_TOKEN")
 	}
 	if c.API.SpecURL != nil {
 		launch.Variables = append(launch.Variables, "OPENAPI_SPEC_TOKEN")
+	}
+	if c.EnvProxy != nil {
+		launch.Variables = append(launch.Variables, c.EnvProxy.variables...)
 	}
 	const loginsFolder = "XDG_CONFIG_HOME"
 	if folder, _ := env(loginsFolder); folder != "" && c.HasLogin() {
@@ -90,7 +96,7 @@ func (l *Launch) addVariable(s *setting, values []string) error {
 }
 
 // mayHoldSecret reports whether value is a URL with a password or a query.
-func mayHoldSecret(value string) bool { return isURL(value) && strings.ContainsAny(value, "@?") }
+func mayHoldSecret(value string) bool { return IsURL(value) && strings.ContainsAny(value, "@?") }
 
 func (l *Launch) addFlag(s *setting, values []string) error {
 	for _, value := range values {
@@ -110,7 +116,7 @@ func (l *Launch) flag(s *setting, value string) (args []string, err error) {
 		return []string{"--" + s.flag}, nil
 	case s.value == "":
 		return []string{"--" + s.flag + "=" + value}, nil
-	case s.isPath && !isURL(value):
+	case s.isPath && !IsURL(value):
 		value, err = filepath.Abs(value)
 	default:
 		value, err = l.anchor(value)

@@ -6,17 +6,24 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 )
 
 // Env looks up an environment variable, as [os.LookupEnv] does.
 type Env func(name string) (value string, ok bool)
 
+func (env Env) trimmed(name string) string {
+	value, _ := env(name)
+	return strings.TrimSpace(value)
+}
+
 // A CommandLine is parsed arguments whose values have not been judged yet.
 type CommandLine struct {
 	// Words are the arguments that are not flags.
 	Words         []string
 	Help, Version bool
+	Add           AddFlags
 
 	given   map[*setting][]string
 	presets map[string]string // by flag
@@ -28,6 +35,7 @@ func Parse(args []string) (*CommandLine, error) {
 	flags := flag.NewFlagSet("fetchmcp", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.BoolVar(&line.Version, "version", false, "")
+	line.Add.declare(flags)
 	for _, s := range settings {
 		collect := func(value string) error {
 			line.given[s] = append(line.given[s], value)
@@ -49,10 +57,29 @@ func Parse(args []string) (*CommandLine, error) {
 		case err != nil:
 			return nil, errors.New(strings.Replace(err.Error(), ": -", ": --", 1))
 		case flags.NArg() == 0:
-			return line, nil
+			return line, line.settleAddFlags()
 		}
 		line.Words, args = append(line.Words, flags.Arg(0)), flags.Args()[1:]
 	}
+}
+
+// settleAddFlags gives --openapi to the add command, and keeps that command's flags from the others.
+func (line *CommandLine) settleAddFlags() error {
+	if len(line.Words) > 0 && line.Words[0] == "add" {
+		for _, location := range line.given[documentSetting] {
+			line.Add.OpenAPI = location
+		}
+		delete(line.given, documentSetting)
+	} else if line.Add != (AddFlags{}) {
+		return errors.New("--token-stdin, --token-header, --user, --probe, --graphql and --replace are only for the add command")
+	}
+	return nil
+}
+
+// File returns the path of the config file, or nothing if none is named.
+func (line *CommandLine) File(env Env) string {
+	paths, _ := line.values(fileSetting, env)
+	return strings.Join(paths, "") // there is at most one
 }
 
 // Prefer changes a flag's default, for a command that needs another.
@@ -67,18 +94,35 @@ func (line *CommandLine) load(f *file) (*Config, error) {
 	if err := line.apply(c, fileSetting, f.env); err != nil {
 		return nil, err
 	}
-	var keys map[string]node
-	if f.path = c.File; f.path != "" {
-		var err error
-		if keys, err = f.read(); err != nil {
-			return nil, fmt.Errorf("the config file: %w", err)
-		}
+	if c.File == "" {
+		return line.loadText(f, "")
 	}
-	c.FileVariables = f.variables
+	text, err := ReadFile(c.File)
+	if err != nil {
+		return nil, fmt.Errorf("the config file: %w", err)
+	}
+	f.path = c.File
+	return line.loadText(f, text)
+}
+
+// LoadDraft is [CommandLine.Load] for a config file at path that would have this text.
+func (line *CommandLine) LoadDraft(env Env, path, text string) (*Config, error) {
+	return line.loadText(&file{env: env, path: path}, text)
+}
+
+func (line *CommandLine) loadText(f *file, text string) (_ *Config, err error) {
+	if f.dir, err = filepath.Abs(filepath.Dir(f.path)); err != nil && f.path != "" {
+		return nil, err
+	}
+	keys, err := f.parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("the config file: %w", err)
+	}
+	c := &Config{File: f.path, FileVariables: f.variables}
 	if err := line.applyAll(c, keys, f.env); err != nil {
 		return nil, err
 	}
-	return c, c.settle()
+	return c, c.settle(f.env)
 }
 
 // applyAll takes the config file's top level, which may be nil.
@@ -112,8 +156,10 @@ func (line *CommandLine) apply(c *Config, s *setting, env Env) error {
 
 // lookUp returns what s's flag or variable gives, or nil, and how the operator would call its source.
 func (line *CommandLine) lookUp(s *setting, env Env) (given []string, source string) {
-	value, isSet := env(s.variable)
-	if value = strings.TrimSpace(value); line.given[s] == nil && (value != "" || isSet && s.emptyCounts) {
+	value := env.trimmed(s.variable)
+	_, isSet := env(s.variable)
+	counts := value != "" || isSet && s.emptyCounts
+	if counts && line.given[s] == nil {
 		return []string{value}, s.variable
 	}
 	return line.given[s], "--" + s.flag

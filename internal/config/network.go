@@ -3,22 +3,20 @@ package config
 import (
 	"crypto/x509"
 	"encoding/pem"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// isURL tells a document's URL from its path.
-func isURL(location string) bool { return strings.Contains(location, "://") }
+// IsURL tells a document's URL from its path.
+func IsURL(location string) bool { return strings.Contains(location, "://") }
 
 func (c *Config) setDocument(location string) error {
-	if isURL(location) {
+	if IsURL(location) {
 		return readURL(&c.API.SpecURL, location)
 	}
 	c.API.SpecPath = location
@@ -32,18 +30,6 @@ func readURL(target **url.URL, value string) error {
 	}
 	*target = u
 	return nil
-}
-
-func (c *Config) setProxy(value string) error {
-	proxy, err := url.Parse(value)
-	if err != nil || proxy.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, proxy.Scheme) {
-		return errors.New("the value must be a URL such as http://host:3128 or socks5://host:1080")
-	}
-	if proxy.Port() != "" {
-		_, err = weburl.ParsePort(proxy.Port())
-	}
-	c.Proxy = proxy
-	return err
 }
 
 func (c *Config) addRoots(path string) error {
@@ -71,5 +57,5 @@ func (c *Config) addRoots(path string) error {
 // readText returns a text file without its byte order mark and surrounding space.
 func readText(path string) (string, error) {
 	data, err := os.ReadFile(path)
-	return strings.TrimSpace(content.Decode(data, "", false).String), err
+	return strings.TrimSpace(text.Plain(data)), err
 }

@@ -25,13 +25,15 @@ func (f *file) node(n *yaml.Node, key string) node {
 		n = n.Alias
 	}
 	// To YAML, a placeholder without quotes is a mapping of one key to nothing.
-	if n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && len(n.Content) == 2 && n.Content[1].ShortTag() == "!!null" {
-		if text := "{" + n.Content[0].Value + "}"; strings.HasPrefix(text, envPlaceholder) || strings.HasPrefix(text, filePlaceholder) {
-			n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Line: n.Line}
-		}
+	hasOneKey := n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && len(n.Content) == 2
+	if hasOneKey && n.Content[1].Value == "" && placeholderKey.MatchString(n.Content[0].Value) {
+		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: "{" + n.Content[0].Value + "}", Line: n.Line}
 	}
 	return node{n, f, key}
 }
+
+// placeholderKey also matches the misspelling with a colon, so that it gets its advice.
+var placeholderKey = regexp.MustCompile(`^(env|file)[.:]`)
 
 func (n node) source() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s: line %d: %s", n.file.path, n.Line, n.key), ": ")
@@ -63,6 +65,15 @@ func (n node) excuse(err error) error {
 
 // template returns a single value as it is written: 007 and no are text.
 func (n node) template() (Template, error) {
+	template, err := n.word()
+	if err != nil {
+		return Template{}, err
+	}
+	return template, n.blame(CheckSpelling(template.Text))
+}
+
+// word is template for a command's argument, which may be meant for a shell.
+func (n node) word() (Template, error) {
 	switch {
 	case n.Kind != yaml.ScalarNode:
 		return Template{}, n.errorf("it takes a single value")

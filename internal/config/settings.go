@@ -72,7 +72,7 @@ var generalSettings = []*setting{
 	{
 		flag: "server-name", variable: "MCP_SERVER_NAME", value: "NAME",
 		help:  "The name that the server gives. By default fetchmcp, or the OpenAPI document's title.",
-		apply: text(func(c *Config) *string { return &c.ServerName }),
+		apply: verbatim(func(c *Config) *string { return &c.ServerName }),
 	},
 	{
 		flag: "log-level", variable: "LOG_LEVEL", value: "LEVEL", preset: "INFO",
@@ -104,8 +104,18 @@ var networkSettings = []*setting{
 	},
 	{
 		flag: "read-only", variable: "FETCHMCP_READ_ONLY",
-		help:  "Allow only GET, HEAD and OPTIONS.",
+		help:  "Allow only reads: GET, HEAD, OPTIONS, GraphQL queries and what an API lists under reads.",
 		apply: toggle(func(c *Config) *bool { return &c.Rules.ReadOnly }),
+	},
+	{
+		flag: "force-read-only", variable: "FETCHMCP_FORCE_READ_ONLY",
+		help: "Like --read-only, but false does not undo the config file's read-only. It is for a tick box in a form.",
+		apply: func(c *Config, value string) error {
+			var isForced bool
+			err := readSwitch(&isForced, value)
+			c.Rules.ReadOnly = c.Rules.ReadOnly || isForced
+			return err
+		},
 	},
 	{
 		flag: "credential", variable: "FETCHMCP_CREDENTIAL", value: "RULE", separator: "\n",
@@ -114,7 +124,7 @@ var networkSettings = []*setting{
 	},
 	{
 		flag: "proxy", variable: "FETCHMCP_PROXY", value: "URL",
-		help:  "Send everything through this http, https or socks5 proxy.",
+		help:  "Send everything through this http, https or socks5 proxy. With env, heed HTTPS_PROXY, HTTP_PROXY and NO_PROXY.",
 		apply: (*Config).setProxy,
 	},
 	{
@@ -171,12 +181,14 @@ var httpSettings = []*setting{
 	},
 }
 
+var documentSetting = &setting{
+	flag: "openapi", variable: "OPENAPI_SPEC_URL", value: "PATH|URL", isPath: true,
+	help:  "Serve this document's operations as tools.",
+	apply: (*Config).setDocument,
+}
+
 var apiSettings = []*setting{
-	{
-		flag: "openapi", variable: "OPENAPI_SPEC_URL", value: "PATH|URL", isPath: true,
-		help:  "Serve this document's operations as tools.",
-		apply: (*Config).setDocument,
-	},
+	documentSetting,
 	{
 		flag: "openapi-mode", variable: "FETCHMCP_OPENAPI_MODE", value: "MODE", preset: "tools",
 		help: "tools: one tool for each operation. search: three tools for all of them.",
@@ -199,7 +211,7 @@ var apiSettings = []*setting{
 	{
 		flag: "api-auth-scheme", variable: "API_AUTH_SCHEME", value: "WORD", preset: "Bearer", emptyCounts: true,
 		help:  "What stands before the token; empty for nothing.",
-		apply: text(func(c *Config) *string { return &c.API.AuthScheme }),
+		apply: verbatim(func(c *Config) *string { return &c.API.AuthScheme }),
 	},
 	{
 		flag: "api-key-header", variable: "MCP_API_KEY_HEADER", value: "NAME", preset: "X-API-Key", emptyCounts: true,

@@ -7,7 +7,15 @@ import (
 )
 
 // settle fills in the defaults that depend on other settings, and checks the settings against each other.
-func (c *Config) settle() error {
+func (c *Config) settle(env Env) error {
+	if c.EnvProxy != nil {
+		if err := c.EnvProxy.read(env); err != nil {
+			return err
+		}
+		if c.EnvProxy.URLs == nil {
+			c.Warnings = append(c.Warnings, "--proxy env finds neither HTTPS_PROXY nor HTTP_PROXY, so every request goes directly")
+		}
+	}
 	hasDocument := c.hasDocument()
 	switch {
 	case c.Groups == nil && hasDocument:

@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -12,6 +13,31 @@ const (
 )
 
 var errUnset = errors.New("not set")
+
+// misspellings are other programs' placeholders, each as a whole value or after a
+// scheme. The advice may repeat a variable's name, but no path or command.
+var misspellings = []struct {
+	form   *regexp.Regexp
+	advice string
+}{
+	{wholeValue(`(?:\$\{(?:env[.:])?|\{env:)\s*([A-Za-z_]\w*)\s*(?::?-[^}]*)?\}`), "write {env.$1}"},
+	{wholeValue(`(?:\$\{file[.:]|\{file:)[^}]+\}`), "write {file.PATH}"},
+	{wholeValue(`\$\(.+\)`), "no shell is run, so give the program under auth in the config file, as in command: [gh, auth, token], or write {env.NAME}"},
+}
+
+func wholeValue(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`^(?i:(?:bearer|basic|token) )?` + pattern + `$`)
+}
+
+// CheckSpelling refuses a value that is meant as a placeholder, and would be sent as it stands.
+func CheckSpelling(value string) error {
+	for _, m := range misspellings {
+		if m.form.MatchString(value) {
+			return fmt.Errorf("this placeholder is spelled as another program would have it; %s", m.form.ReplaceAllString(value, m.advice))
+		}
+	}
+	return nil
+}
 
 // A Template is a value that may hold {env.NAME} and {file.PATH}. A secret
 // stays one until it is needed. The zero value is no value.
@@ -53,8 +79,8 @@ func placeholderValue(env Env, kind, source string) (string, error) {
 		}
 		return value, err
 	}
-	value, _ := env(source)
-	if value = strings.TrimSpace(value); value == "" {
+	value := env.trimmed(source)
+	if value == "" {
 		return "", fmt.Errorf("the variable %s is %w", source, errUnset)
 	}
 	return value, nil

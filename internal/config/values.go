@@ -18,7 +18,7 @@ import (
 
 type applier = func(*Config, string) error
 
-func text(field func(*Config) *string) applier {
+func verbatim(field func(*Config) *string) applier {
 	return func(c *Config, value string) error {
 		*field(c) = value
 		return nil
@@ -55,6 +55,9 @@ func pattern(field func(*Config) *policy.Patterns) applier {
 func secret(field func(*Config) *Template) func(*Config, Template) error {
 	return func(c *Config, value Template) error {
 		*field(c) = Template{Text: envPlaceholder + value.Source + "}", Source: value.Source}
+		if err := CheckSpelling(value.Text); err != nil {
+			return fmt.Errorf("it must hold the token itself, and nothing has filled it in. For the config file, %w", err)
+		}
 		return nil
 	}
 }

@@ -22,6 +22,8 @@ type Host struct {
 	// approval says how to approve reading alone, and what a headless run needs.
 	// Any list of tools goes in its %s, each one written as toolName says.
 	approval, toolName string
+	// cannotAsk marks a host that is reported to have no form elicitation.
+	cannotAsk bool
 }
 
 var hosts = map[string]Host{
@@ -37,7 +39,7 @@ var hosts = map[string]Host{
 		entry:    dialect{list: "mcpServers", reference: func(string) string { return "" }}.entry,
 		secrets:  `Claude Desktop passes on only the entry's "env", so fill in there the values that you need`,
 		approval: `To approve reading alone, answer "Always allow" for just these: %s.`,
-		toolName: "%s",
+		toolName: "%s", cannotAsk: true,
 	},
 	"codex": {
 		place: "Add this to ~/.codex/config.toml.",
@@ -64,7 +66,7 @@ and needs a trusted folder or --skip-trust. "trust": true in the entry would app
   toolName = [%s]
   decision = "allow"
   priority = 100`,
-		toolName: `"mcp_fetchmcp_%s"`,
+		toolName: `"mcp_fetchmcp_%s"`, cannotAsk: true,
 	},
 	"opencode": {
 		place: "Add this to ~/.config/opencode/opencode.json.",
@@ -72,7 +74,7 @@ and needs a trusted folder or --skip-trust. "trust": true in the entry would app
 		approval: `opencode runs every tool without asking, writes too. To approve reading alone, add this beside "mcp".
 Headless, opencode run then rejects the other tools.
   "permission": {"fetchmcp_*": "ask", %s}`,
-		toolName: `"fetchmcp_%s": "allow"`,
+		toolName: `"fetchmcp_%s": "allow"`, cannotAsk: true,
 	},
 	"vscode": {
 		place:    "Add this to .vscode/mcp.json.",
@@ -108,6 +110,9 @@ func (h Host) Advice(launch config.Launch) string {
 		lines = append(lines, h.approve("read_url", "read_response"))
 	} else {
 		lines = append(lines, h.approve("TOOL"), "TOOL stands for each tool that only reads.")
+	}
+	if launch.Asks && h.cannotAsk {
+		lines = append(lines, "This host may be unable to show the server's questions. What the config file lists under ask is then refused.")
 	}
 	return strings.Join(lines, "\n")
 }

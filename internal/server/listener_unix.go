@@ -17,7 +17,8 @@ func hasWaitingConn(listener *net.TCPListener) (waiting bool) {
 	err = raw.Control(func(fd uintptr) {
 		for {
 			ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0) //nolint:gosec // a descriptor is a C int
-			if waiting = ready > 0; !errors.Is(err, unix.EINTR) {
+			waiting = ready > 0
+			if !errors.Is(err, unix.EINTR) {
 				return
 			}
 		}

@@ -1,0 +1,100 @@
+// Package onboard adds an API to a config file: it finds out what the API
+// offers, and writes its entry with the rest of the file left as it is.
+package onboard
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/config"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+)
+
+// An Entry is what is known of a new API. Only Name and BaseURL must be set.
+type Entry struct {
+	Name    string
+	BaseURL *url.URL
+	// OpenAPI is a document's URL or absolute path. GraphQL is that of a schema, or "true".
+	OpenAPI, GraphQL string
+	// Token is a placeholder for the token. It is sent as the password of User,
+	// or in Header, or else where the API's document says.
+	Token, User, Header string
+	// TokenPath is the file that Token names, once there is one.
+	TokenPath string
+	Probe     string
+}
+
+// NewEntry checks what the command line says of an API.
+func NewEntry(name, baseURL string, flags config.AddFlags) (*Entry, error) {
+	if err := config.CheckAPIName(name); err != nil {
+		return nil, err
+	}
+	base, err := config.ParseBaseURL(baseURL)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the base URL: %w", err)
+	case documentName.MatchString(base.Path):
+		return nil, errors.New("that URL is a document's: give it with --openapi, and the API's own as the base URL")
+	case flags.OpenAPI != "" && flags.GraphQL != "":
+		return nil, errors.New("an API has --openapi or --graphql, and not both")
+	case flags.User != "" && flags.TokenHeader != "":
+		return nil, errors.New("a token goes by --user or by --token-header, and not both")
+	}
+	e := &Entry{Name: name, BaseURL: base, User: flags.User, Header: flags.TokenHeader, Probe: flags.Probe, GraphQL: flags.GraphQL}
+	e.OpenAPI, err = anchor(flags.OpenAPI)
+	if e.GraphQL != "" && e.GraphQL != "true" {
+		e.GraphQL, err = anchor(e.GraphQL)
+	}
+	return e, err
+}
+
+var documentName = regexp.MustCompile(`(?i)(openapi|swagger)[^/]*\.(json|ya?ml)$`)
+
+// anchor makes a path absolute, since the config file would read it from its own folder.
+func anchor(location string) (string, error) {
+	if location == "" || config.IsURL(location) {
+		return location, nil
+	}
+	return filepath.Abs(location)
+}
+
+// lines returns e as YAML, indented by step for each level. JSON's strings are YAML's too.
+func (e *Entry) lines(step string) []string {
+	lines := []string{e.Name + ":"}
+	add := func(key, value string) { lines = append(lines, step+key+": "+value) }
+	add("base-url", jsonx.Quote(e.base()))
+	if e.OpenAPI != "" {
+		add("openapi", jsonx.Quote(e.OpenAPI))
+	}
+	if e.GraphQL == "true" {
+		add("graphql", e.GraphQL)
+	} else if e.GraphQL != "" {
+		add("graphql", jsonx.Quote(e.GraphQL))
+	}
+	switch token := jsonx.Quote(e.Token); {
+	case e.Token == "":
+	case e.User != "":
+		add("auth", "{basic: {user: "+jsonx.Quote(e.User)+", password: "+token+"}}")
+	case e.Header != "":
+		add("auth", "{headers: {"+jsonx.Quote(e.Header)+": "+token+"}}")
+	default:
+		add("auth", "{token: "+token+"}")
+	}
+	if e.Probe != "" {
+		add("probe", jsonx.Quote(e.Probe))
+	}
+	add("ask", `["write /**"]`)
+	return lines
+}
+
+// base leaves out the slash of a bare origin. Any other may matter to a GraphQL endpoint.
+func (e *Entry) base() string {
+	if e.BaseURL.Path == "/" {
+		return strings.TrimSuffix(e.BaseURL.String(), "/")
+	}
+	return e.BaseURL.String()
+}
