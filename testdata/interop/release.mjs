@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -44,13 +44,14 @@ const origin = createServer((request, response) => {
 await once(origin, "listening");
 const host = `127.0.0.1:${origin.address().port}`;
 
-async function read(server) {
+async function read(server, more = async () => {}) {
   const client = new Client({ name: "release", version: "1" });
   await client.connect(new StdioClientTransport({ ...server, cwd: elsewhere, stderr: "ignore" }));
   const text = async (path) => (await client.callTool({ name: "read_url", arguments: { url: `http://${host}${path}` } })).content[0].text;
   try {
     assert.match(await text("/page"), /Try \*\*oolong\*\*/);
     assert.match(await text("/pdf"), /^Jasmine$/m);
+    await more(client);
   } finally {
     await client.close();
   }
@@ -85,6 +86,19 @@ const checks = {
     const extensionPath = join(elsewhere, native);
     const manifest = readJSON(extensionPath, "manifest.json");
     await read(await getMcpConfigForManifest({ manifest, extensionPath, pathSeparator: "/", userConfig: { fetchmcp_allow_private_host: host } }));
+  },
+  async "the bundle, with every mode 0600 and a config file"() {
+    const extensionPath = join(elsewhere, "Claude Extensions $x");
+    assert(await unpackExtension({ mcpbPath: join(dist, native), outputDir: extensionPath, silent: true }));
+    for (const name of readdirSync(extensionPath)) chmodSync(join(extensionPath, name), 0o600);
+    const config = join(elsewhere, "fetchmcp.yaml");
+    writeFileSync(config, `read-only: true\napis: {tea: {base-url: "http://${host}"}}`);
+    const manifest = readJSON(extensionPath, "manifest.json");
+    const server = await getMcpConfigForManifest({ manifest, extensionPath, pathSeparator: "/", userConfig: { fetchmcp_config: config } });
+    await read(server, async (client) => {
+      const { tools } = await client.listTools();
+      assert(!tools.some((tool) => tool.name === "delete"), "the unticked box leaves the file's read-only on");
+    });
   },
   async "the archive"() {
     const name = basename(native, ".mcpb");

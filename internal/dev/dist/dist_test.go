@@ -54,7 +54,7 @@ func TestTheFormsDefaultsChangeNoSetting(t *testing.T) {
 	testkit.Must(t, err)
 	launch, err := line.Launch(testkit.Env(env...))
 	testkit.Must(t, err)
-	testkit.Equal(t, launch.Args, []string{"--read-only=false"})
+	testkit.Equal(t, launch.Args, []string{"--force-read-only=false"})
 }
 
 func TestABundlesProgramCanBeRun(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -15,18 +16,20 @@ func (o object) encode() []byte {
 
 // A field is one setting in a bundle's form.
 type field struct {
-	variable    string
-	Type        string `json:"type"`
-	Title       string `json:"title"`
-	Description string `json:"description"`
-	Sensitive   bool   `json:"sensitive,omitempty"`
+	// key is what the host saves the value under, if that is not the variable in lower case.
+	variable, key string
+	Type          string `json:"type"`
+	Title         string `json:"title"`
+	Description   string `json:"description"`
+	Sensitive     bool   `json:"sensitive,omitempty"`
 	// Default must be there, or a field left empty arrives as its placeholder.
 	Default any `json:"default"`
 }
 
-// form has no field for a config file: the unticked box would override the file's read-only.
+// form leaves the config file's settings alone unless a field is filled in, or its box ticked.
 var form = []field{
-	{variable: "FETCHMCP_READ_ONLY", Type: "boolean", Default: false, Title: "Read only", Description: "Allow only GET, HEAD and OPTIONS."},
+	{variable: "FETCHMCP_CONFIG", Type: "file", Default: "", Title: "Config file", Description: "A YAML file of APIs with their credentials and rules, as fetchmcp add writes it."},
+	{variable: "FETCHMCP_FORCE_READ_ONLY", key: "fetchmcp_read_only", Type: "boolean", Default: false, Title: "Read only", Description: "Refuse every request that could write."},
 	{variable: "FETCHMCP_ONLY_HOST", Type: "string", Default: "", Title: "Only these hosts", Description: "Refuse every other destination, as in: *.example.com, api.example.org"},
 	{variable: "FETCHMCP_ALLOW_PRIVATE_HOST", Type: "string", Default: "", Title: "Private hosts to allow", Description: "Your own machine and network are blocked but for these, as in: localhost:3000"},
 	{variable: "FETCHMCP_CREDENTIAL", Type: "string", Default: "", Sensitive: true, Title: "Credential", Description: "A header for one origin, which the model never sees, as in: https://api.github.com Authorization: Bearer TOKEN"},
@@ -35,13 +38,23 @@ var form = []field{
 	{variable: "API_TOKEN", Type: "string", Default: "", Sensitive: true, Title: "API token", Description: "Sent with each of that document's operations."},
 }
 
+// bundleCommand goes through the shell where programs need a run bit, which Claude Desktop drops as it unpacks.
+func (p platform) bundleCommand() (command string, args []string) {
+	binary := "${__dirname}/" + p.binary()
+	if p.system == "windows" {
+		return binary, []string{}
+	}
+	return "/bin/sh", []string{"-c", `[ -x "$0" ] || chmod u+x "$0"; exec "$0"`, binary}
+}
+
 // manifest returns a bundle's manifest.json.
 func manifest(version string, p platform) []byte {
 	fields, env := map[string]field{}, map[string]string{}
 	for _, f := range form {
-		key := strings.ToLower(f.variable)
+		key := cmp.Or(f.key, strings.ToLower(f.variable))
 		fields[key], env[f.variable] = f, "${user_config."+key+"}"
 	}
+	command, args := p.bundleCommand()
 	return object{
 		"manifest_version": "0.3",
 		"name":             "fetchmcp",
@@ -55,7 +68,7 @@ func manifest(version string, p platform) []byte {
 		"user_config":      fields,
 		"server": object{
 			"type": "binary", "entry_point": p.binary(),
-			"mcp_config": object{"command": "${__dirname}/" + p.binary(), "args": []string{}, "env": env},
+			"mcp_config": object{"command": command, "args": args, "env": env},
 		},
 	}.encode()
 }
