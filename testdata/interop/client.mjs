@@ -1,17 +1,24 @@
 // Lists and calls every tool with the official TypeScript client, over each transport.
+// It also accepts and declines the questions of an ask rule.
 // Usage: node client.mjs PATH-TO-FETCHMCP
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { finish, listen } from "./listen.mjs";
 
+const guarded = [];
 const origin = createServer(async (request, response) => {
+  if (request.url.startsWith("/guarded/")) guarded.push(request.url);
   const body = await text(request);
   response.setHeader("Content-Type", "application/json");
   setTimeout(() => response.end(JSON.stringify({ method: request.method, body })), request.url === "/slow" ? 2500 : 0);
@@ -19,8 +26,13 @@ const origin = createServer(async (request, response) => {
 await once(origin, "listening");
 const url = `http://127.0.0.1:${origin.address().port}`;
 
+const folder = mkdtempSync(join(tmpdir(), "fetchmcp-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+const config = join(folder, "fetchmcp.yaml");
+writeFileSync(config, `apis: {guarded: {base-url: "${url}/guarded", ask: ["DELETE /**"]}}`);
+
 const command = process.argv[2];
-const args = ["--allow-private-host", "127.0.0.1", "--tools", "fetch,raw,rest,api", "--openapi", "testdata/openapi/shop.yaml", "--api-base-url", url];
+const args = ["--config", config, "--allow-private-host", "127.0.0.1", "--tools", "fetch,raw,rest,api", "--openapi", "testdata/openapi/shop.yaml", "--api-base-url", url];
 const endpoint = async (...flags) => new URL((await listen(command, [...args, "--port", "0", ...flags])).url);
 const transports = {
   stdio: async () => new StdioClientTransport({ command, args, stderr: "ignore" }),
@@ -51,12 +63,27 @@ async function exercise(client) {
   assert.match((await call("read_response", next)).content[0].text, /\n\n"GET"/);
 }
 
+// The person answers as the last segment of the request's path says.
+async function answerQuestions(client, canBeAsked) {
+  guarded.length = 0;
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+    const action = params.message.match(/DELETE.*\/guarded\/(\w+)/s)[1];
+    return action === "accept" ? { action, content: { send: true } } : { action };
+  });
+  for (const action of ["decline", "accept", "cancel"]) {
+    const result = await client.callTool({ name: "fetch", arguments: { url: `${url}/guarded/${action}`, method: "DELETE" } });
+    assert.equal(!result.isError, canBeAsked && action === "accept", result.content[0].text);
+  }
+  assert.deepEqual(guarded, canBeAsked ? ["/guarded/accept"] : []);
+}
+
 let failed = 0;
 for (const [name, transport] of Object.entries(transports)) {
-  const client = new Client({ name: "interop", version: "1" });
+  const client = new Client({ name: "interop", version: "1" }, { capabilities: { elicitation: { form: {} } } });
   try {
     await client.connect(await transport());
     await exercise(client);
+    await answerQuestions(client, name !== "stateless HTTP");
     console.log(`ok   ${name}`);
   } catch (error) {
     failed++;
