@@ -51,8 +51,12 @@ type call struct {
 }
 
 func (c *Client) newCall(owner context.Context, req *Request) *call {
-	ctx, cancel := context.WithTimeout(owner, req.Timeout)
-	call := &call{client: c, req: req, owner: owner, ctx: ctx, cancel: cancel, cookies: cookies{jar: req.Jar}}
+	call := &call{client: c, req: req, owner: owner, cookies: cookies{jar: req.Jar}}
+	if req.Timeout == 0 {
+		call.ctx, call.cancel = context.WithCancel(owner)
+	} else {
+		call.ctx, call.cancel = context.WithTimeout(owner, req.Timeout)
+	}
 	call.updateRedactor()
 	return call
 }

@@ -49,7 +49,6 @@ type Client struct {
 	roots   func() *x509.CertPool
 	pool    pool
 	http1   http1Origins
-	memory  budget
 }
 
 // NewClient returns a client that applies config to every request.
@@ -59,7 +58,7 @@ func NewClient(config Config) *Client {
 			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 		}
 	}
-	c := &Client{config: config, apis: newAPITable(config.APIs), memory: budget{size: memoryBudget}}
+	c := &Client{config: config, apis: newAPITable(config.APIs)}
 	c.secrets.Add(slices.Concat(config.Secrets, config.Credentials.Secrets())...)
 	// Loading the system's roots takes longer than the rest of start-up.
 	c.roots = sync.OnceValue(func() *x509.CertPool {
@@ -102,12 +101,7 @@ func (c *Client) Close() {
 
 // Do sends req and returns when the final response's header has arrived. The
 // caller must close the response. Every error is an [*Error].
-//
-// A body that was kept counts against the client's memory until ctx ends or, once
-// it is closed, until the next request under ctx. The caller should end ctx
-// when it is done with what it read.
 func (c *Client) Do(ctx context.Context, req *Request) (*Response, error) {
-	c.memory.moveOn(ctx)
 	return c.newCall(ctx, req).do()
 }
 
@@ -140,6 +134,8 @@ type Error struct {
 	// TLS is the handshake in which verification failed, if one did.
 	TLS  *tlsinfo.Handshake
 	Hops []Hop
+	// MayHaveArrived is false only if no server can have received the request.
+	MayHaveArrived bool
 }
 
 func (e *Error) Error() string { return e.Cause.Error() }

@@ -89,12 +89,14 @@ func openGzipFile(source io.Reader, redactor *redact.Redactor) (io.ReadCloser, e
 	return io.NopCloser(io.MultiReader(checked, source)), nil
 }
 
+const maxBacklog = 1 << 20
+
 // A backlog holds compressed bytes until they have yielded something.
 type backlog struct{ bytes.Buffer }
 
 func (b *backlog) Write(p []byte) (int, error) {
 	n, _ := b.Buffer.Write(p) // it never fails
-	if b.Len() > allowance {
+	if b.Len() > maxBacklog {
 		return n, errors.New("it goes on and on, and holds nothing")
 	}
 	return n, nil

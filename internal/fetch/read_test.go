@@ -5,10 +5,8 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"io"
-	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -58,46 +56,4 @@ func TestContentCodings(t *testing.T) {
 		testkit.Equal(t, body, c.want)
 		testkit.Equal(t, head.Header.Get("Content-Encoding"), c.coding)
 	}
-}
-
-func TestTake(t *testing.T) {
-	gzipped := func(size int) http.HandlerFunc {
-		return testkit.Reply(200, "", compressed(t, "gzip", strings.Repeat("a", size)), "Content-Encoding", "gzip")
-	}
-	four := []byte("aaaa")
-	for name, c := range map[string]struct {
-		handler http.HandlerFunc
-		want    Content
-	}{
-		"under the limit":        {testkit.Reply(200, "", "aa"), Content{four[:2], false, 2}},
-		"exactly the limit":      {testkit.Reply(200, "", "aaaa"), Content{four, false, 4}},
-		"exactly, undeclared":    {gzipped(4), Content{four, false, 4}},
-		"counted":                {gzipped(100), Content{four, true, 100}},
-		"too long to count":      {gzipped(101), Content{four, true, -1}},
-		"declared, never sent":   {testkit.Stall("", "aaaa", "Content-Length", "999"), Content{four, true, 999}},
-		"event stream":           {testkit.Stall("text/event-stream", "aaaa"), Content{four, true, -1}},
-		"timeout while counting": {testkit.Stall("", "aaaaaa"), Content{four, true, -1}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			req := newRequest(t, "GET", testkit.NewOrigin(t, c.handler).URL)
-			req.Timeout = time.Second
-			response, err := newClient(t).Do(t.Context(), req)
-			testkit.Must(t, err)
-			defer response.Close()
-			got, err := response.Take(4, 100)
-			testkit.Must(t, err)
-			testkit.Equal(t, got, c.want)
-			testkit.Equal(t, response.call.ctx.Err() != nil, name == "timeout while counting")
-		})
-	}
-}
-
-func TestTakeReturnsWhatArrivedBeforeAFailure(t *testing.T) {
-	origin := testkit.NewOrigin(t, testkit.Raw("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nabc"))
-	response, err := newClient(t).Do(t.Context(), newRequest(t, "GET", origin.URL))
-	testkit.Must(t, err)
-	defer response.Close()
-	got, err := response.Take(100, 0)
-	testkit.Fails(t, err, "PROTOCOL_ERROR")
-	testkit.Equal(t, got, Content{Bytes: []byte("abc"), Partial: true, Size: 9})
 }

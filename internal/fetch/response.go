@@ -47,6 +47,15 @@ func (h *Head) ContentType() string { return h.Header.Get("Content-Type") }
 // MediaType returns the media type in the Content-Type header.
 func (h *Head) MediaType() content.MediaType { return content.TypeOf(h.ContentType()) }
 
+// FlatHeader gives each header once, in lower case, with its values joined.
+func (h *Head) FlatHeader() map[string]string {
+	flat := make(map[string]string, len(h.Header))
+	for name, values := range h.Header {
+		flat[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return flat
+}
+
 // A Response reads as its body, decompressed and redacted. Every error from
 // reading but [io.EOF] is an [*Error]. It is not safe for concurrent use.
 type Response struct {
@@ -61,7 +70,6 @@ type Response struct {
 	decoder decoder
 	body    *redact.Reader
 	read    int64
-	claimed int64  // of the client's memory
 	failure *Error // the last, in reading
 }
 
@@ -150,7 +158,6 @@ func (r *Response) Redactions() int { return r.body.Masked() }
 func (r *Response) Close() {
 	r.decoder.close()
 	r.call.release(r.wire, r.conn, r.source.drained)
-	r.call.client.memory.spend(r.call.owner, r.claimed)
 	r.call.endHop(r.read, r.failure)
 	r.call.cancel()
 }

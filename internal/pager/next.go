@@ -1,7 +1,6 @@
 package pager
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,18 +9,18 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
-	"github.com/fetchmcp/fetchmcp/internal/present"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // successor returns the request for the page after the one that req gave, or
 // nil if there is none. Its error is a clause.
-func (w *walk) successor(ctx context.Context, req *fetch.Request, page *present.Reply) (*fetch.Request, error) {
+func (w *walk) successor(req *fetch.Request, page *exchange.Reply) (*fetch.Request, error) {
 	if w.Next != "" {
-		return w.filtered(ctx, req, page)
+		return w.filtered(req, page)
 	}
 	if link := nextLink(page.Header["Link"]); link != "" {
 		return linked(req, link)
@@ -45,10 +44,9 @@ func linked(req *fetch.Request, reference string) (*fetch.Request, error) {
 }
 
 // filtered asks the caller's filter for the next request.
-func (w *walk) filtered(ctx context.Context, req *fetch.Request, page *present.Reply) (*fetch.Request, error) {
-	ctx, cancel := context.WithDeadline(ctx, w.deadline)
-	defer cancel()
-	output, err := jq.Run(ctx, w.Workers, jq.Task{Filter: w.Next, Input: page.Body.JSON()})
+func (w *walk) filtered(req *fetch.Request, page *exchange.Reply) (*fetch.Request, error) {
+	ctx := w.exchange.Context()
+	output, err := jq.Run(ctx, w.exchange.Workers(), jq.Task{Filter: w.Next, Input: page.Body.JSON()})
 	step := gjson.Parse(output)
 	switch {
 	case ctx.Err() != nil:
@@ -85,7 +83,7 @@ func isBlank(v gjson.Result) bool {
 func patched(req *fetch.Request, arguments gjson.Result) *fetch.Request {
 	next := *req
 	if body := BodyOf(req); content.TypeOf(req.Header.Get("Content-Type")).IsJSON() && jsonx.IsContainer(body) {
-		next.Body = fetch.StringBody(overlay(gjson.Parse(body), arguments))
+		next.Body = fetch.StringBody(jsonx.Overlay(gjson.Parse(body), arguments))
 		next.Header = req.Header.Clone()
 		next.Header.Del("Content-Length")
 		return &next
@@ -94,27 +92,6 @@ func patched(req *fetch.Request, arguments gjson.Result) *fetch.Request {
 	next.URL = weburl.DeleteQuery(req.URL, func(name, _ string) bool { return replaced[name].Exists() })
 	next.URL = weburl.AppendQuery(next.URL, weburl.Pairs(arguments)...)
 	return &next
-}
-
-// overlay puts patch over base. Objects are merged, and any other value is replaced.
-func overlay(base, patch gjson.Result) string {
-	if !base.IsObject() || !patch.IsObject() {
-		return patch.Raw
-	}
-	var members jsonx.Members
-	old, added := base.Map(), patch.Map()
-	for key, value := range base.All() {
-		if over, ok := added[key.Str]; ok {
-			value.Raw = overlay(value, over)
-		}
-		members.Add(key.Str, value.Raw)
-	}
-	for key, value := range patch.All() {
-		if _, ok := old[key.Str]; !ok {
-			members.Add(key.Str, value.Raw)
-		}
-	}
-	return members.Object()
 }
 
 // BodyOf returns a request's body, unless it is an upload, which no page changes.

@@ -3,32 +3,20 @@
 package pager
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"slices"
-	"time"
 
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
-	"github.com/fetchmcp/fetchmcp/internal/present"
 	"github.com/fetchmcp/fetchmcp/internal/session"
-	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
-	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
 // MaxPages is the most pages that one call reads.
 const MaxPages = 100
-
-// A Pager sends requests and reads their answers. It is safe for concurrent use.
-type Pager struct {
-	Client    *fetch.Client
-	Presenter *present.Presenter
-	Workers   *worker.Pool
-}
 
 // Options say how far to follow an answer. The zero value reads one page.
 type Options struct {
@@ -53,16 +41,18 @@ func (o Options) Check(method string) error {
 	return nil
 }
 
-// Read sends req, and follows its answer as far as o says, until shown's
-// deadline. It fails only if the first page does: the reply's remarks say what
-// ended the walk after that.
-func (p *Pager) Read(ctx context.Context, call *tool.Call, req *fetch.Request, o Options, shown present.Options) (*present.Reply, error) {
-	w := &walk{Pager: p, Options: o, call: call, deadline: shown.Deadline, seen: map[digest]bool{}}
+// Read sends req, and follows its answer as far as o says. It fails only if the
+// first page does: the reply's remarks say what ended the walk after that.
+func Read(x *exchange.Exchange, req *fetch.Request, o Options, how exchange.Reading) (*exchange.Reply, error) {
+	w := &walk{Options: o, exchange: x, seen: map[digest]bool{}}
 	current := *req
 	if o.MaxPages > 1 && current.Jar == nil {
 		current.Jar = session.NewJar() // some cursors hold only with the cookie that came with them
 	}
-	first, err := w.get(ctx, &current, shown, o.MaxPages > 1 && w.follows(req.Method))
+	if o.MaxPages > 1 && w.follows(req.Method) {
+		how.Patience = max(how.Patience, exchange.WhenAsked)
+	}
+	first, err := x.Send(&current, how)
 	if err != nil || !first.OK() {
 		return first, err
 	}
@@ -72,21 +62,19 @@ func (p *Pager) Read(ctx context.Context, call *tool.Call, req *fetch.Request, o
 		}
 		return first, nil
 	}
-	end := w.follow(ctx, landed(&current, first), first)
+	end := w.follow(first.Landed(&current), first)
 	return w.reply(first, end), nil
 }
 
 // A walk is the state of one Read.
 type walk struct {
-	*Pager
 	Options
-	call     *tool.Call
-	deadline time.Time
+	exchange *exchange.Exchange
 
 	pages []string
 	size  int64
-	last  *present.Reply
-	notes []string
+	// replies are those of pages, which hold their memory.
+	replies []*exchange.Reply
 	// seen has the requests that were sent, and the pages that came back.
 	seen map[digest]bool
 }
@@ -107,51 +95,33 @@ func (w *walk) isNew(texts ...string) bool {
 
 func (w *walk) follows(method string) bool { return method == http.MethodGet || w.Next != "" }
 
-// landed returns the request that gave reply, once redirects are followed.
-func landed(req *fetch.Request, reply *present.Reply) *fetch.Request {
-	final, err := weburl.Parse(reply.URL())
-	if !reply.Redirected() || err != nil {
-		return req
-	}
-	moved := req.To(final)
-	if method := reply.Hops[len(reply.Hops)-1].Method; method != req.Method {
-		moved.Method, moved.Body = method, fetch.Body{}
-		moved.Header.Del("Content-Type")
-	}
-	return moved
-}
-
 // follow takes in page, which req gave, and the pages after it.
-func (w *walk) follow(ctx context.Context, req *fetch.Request, page *present.Reply) ending {
+func (w *walk) follow(req *fetch.Request, page *exchange.Reply) ending {
 	w.isNew(identity(req)...)
 	w.isNew(page.Body.JSON(), page.Header.Get("Link"))
 	for {
 		w.add(page)
-		next, end := w.after(ctx, req, page)
+		next, end := w.after(req, page)
 		if next == nil {
 			return end
 		}
-		if page, req, end = w.turn(ctx, next); page == nil {
+		if page, req, end = w.turn(next); page == nil {
 			return end
 		}
 	}
 }
 
-func (w *walk) add(page *present.Reply) {
-	w.pages, w.size, w.last = append(w.pages, page.Body.JSON()), w.size+page.Size, page
-	for _, note := range page.Notes {
-		if !slices.Contains(w.notes, note) {
-			w.notes = append(w.notes, note)
-		}
-	}
+func (w *walk) add(page *exchange.Reply) {
+	w.pages, w.replies = append(w.pages, page.Body.JSON()), append(w.replies, page)
+	w.size += page.Size
 	if w.MaxPages > 1 {
-		w.call.Progress(fmt.Sprintf("Read page %d", len(w.pages)))
+		w.exchange.Progress(fmt.Sprintf("Read page %d", len(w.pages)))
 	}
 }
 
 // after returns the request for the page after the one that req gave, or else how the walk ends.
-func (w *walk) after(ctx context.Context, req *fetch.Request, page *present.Reply) (*fetch.Request, ending) {
-	next, err := w.successor(ctx, req, page)
+func (w *walk) after(req *fetch.Request, page *exchange.Reply) (*fetch.Request, ending) {
+	next, err := w.successor(req, page)
 	switch {
 	case err != nil:
 		return nil, ending{reason: err.Error()}

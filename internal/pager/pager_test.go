@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
-	"github.com/fetchmcp/fetchmcp/internal/present"
+	"github.com/fetchmcp/fetchmcp/internal/memory"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
-	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 	"github.com/fetchmcp/fetchmcp/internal/worker/workertest"
 )
@@ -38,9 +38,9 @@ type trial struct {
 	site    site
 	options Options
 	// body makes the request a POST.
-	body    string
-	timeout time.Duration
-	call    tool.Call
+	body     string
+	timeout  time.Duration
+	progress func(string)
 }
 
 // run returns the joined pages with their remarks, and what the site was sent.
@@ -63,8 +63,9 @@ func (c trial) run(t *testing.T) (string, []testkit.Seen) {
 	}
 	c.options.MaxPages = cmp.Or(c.options.MaxPages, 10)
 	c.options.Resume = func(req *fetch.Request) string { return req.URL.RequestURI() + BodyOf(req) }
-	p := &Pager{Client: client, Presenter: present.New(workers), Workers: workers}
-	reply, err := p.Read(t.Context(), &c.call, req, c.options, present.Options{Deadline: time.Now().Add(cmp.Or(c.timeout, time.Minute))})
+	service := &exchange.Service{Client: client, Workers: workers, Memory: memory.NewBudget(memory.DefaultSize)}
+	x := service.Begin(t.Context(), exchange.Terms{Timeout: cmp.Or(c.timeout, time.Minute), Progress: c.progress})
+	reply, err := Read(x, req, c.options, exchange.Reading{})
 	testkit.Must(t, err)
 	text, _ := reply.Body.Text()
 	return strings.TrimSpace(text + " " + strings.Join(reply.Remarks, " ")), origin.Seen()
@@ -92,7 +93,7 @@ func TestWalks(t *testing.T) {
 		"a long wait":  {trial{site: site{"/1": first, "/2": busy("3600")}}, stopped + "the next one gave 429 Too Many Requests, Retry-After: 3600. To go on: /2"},
 		"endless wait": {trial{site: site{"/1": first, "/2": busy("0")}}, stopped + "the next one gave 429"},
 		"the timeout":  {trial{site: site{"/1": first, "/2": testkit.Stall("application/json", "[")}, timeout: 2 * time.Second}, stopped + "the timeout passed. To go on: /2"},
-		"the limit":    {trial{site: site{"/1": first, "/2": page(`["` + strings.Repeat("x", present.MaxBody) + `"]`)}}, stopped + "the next one would pass the limit of 32 MiB"},
+		"the limit":    {trial{site: site{"/1": first, "/2": page(`["` + strings.Repeat("x", exchange.MaxBody) + `"]`)}}, stopped + "the next one would pass the limit of 32 MiB"},
 		"a POST":       {trial{site: site{"/1": first}, body: "{}"}, stopped + "there is a next page, but a POST is repeated only when next says how."},
 		"a cursor":     {trial{site: site{"/1": page(`{"has_more":true}`)}}, `INCOMPLETE: stopped after 1 page(s), because the body has "has_more":true`},
 		"a late error": {trial{site: site{"/1": page(`{"a":[1],"next":"/2"}`), "/2": page(`{"ok":false}`)}}, `reports a failure: "ok":false. To go on: /2`},
@@ -127,8 +128,8 @@ func TestACursorGoesIntoTheBodyWithItsCookie(t *testing.T) {
 func TestEachPageIsReported(t *testing.T) {
 	var reports []string
 	trial{
-		site: site{"/1": linking("[1]", "/2"), "/2": page("[2]")},
-		call: tool.Call{OnProgress: func(message string) { reports = append(reports, message) }},
+		site:     site{"/1": linking("[1]", "/2"), "/2": page("[2]")},
+		progress: func(message string) { reports = append(reports, message) },
 	}.run(t)
 	testkit.Equal(t, reports, []string{"Read page 1", "Read page 2"})
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
-	"github.com/fetchmcp/fetchmcp/internal/present"
 )
 
 // An ending says why a walk stopped before its last page. The zero value is for one that did not.
@@ -23,12 +23,11 @@ func elsewhere(req *fetch.Request) ending {
 }
 
 // reply returns the pages as one, under the first one's head.
-func (w *walk) reply(first *present.Reply, end ending) *present.Reply {
-	whole := *first
-	whole.Notes, whole.Redactor = w.notes, w.last.Redactor
+func (w *walk) reply(first *exchange.Reply, end ending) *exchange.Reply {
+	whole := exchange.Join(w.replies)
 	if len(w.pages) > 1 {
 		merged, clash := merge(w.pages)
-		w.Presenter.Load(&whole, merged, "application/json")
+		w.exchange.Load(whole, merged, "application/json")
 		whole.Size, whole.Header = w.size, first.Header.Clone()
 		whole.Header.Del("Link")
 		whole.Header.Del("X-Next-Page")
@@ -40,7 +39,8 @@ func (w *walk) reply(first *present.Reply, end ending) *present.Reply {
 		whole.Remarks = append(whole.Remarks, whole.Redactor.Shown(remark))
 	}
 	whole.Partial = end.reason != "" && w.MaxPages > 1
-	return &whole
+	whole.HasMore = end.reason != ""
+	return whole
 }
 
 func (w *walk) remark(end ending) string {

@@ -33,7 +33,7 @@ func StatusLine(head *fetch.Head, size int64) string {
 	return fmt.Sprintf("%s, %d bytes", line, size)
 }
 
-// HeadLines returns a head's final URL, its headers that matter, and its notes.
+// HeadLines returns a head's final URL, and its headers that matter.
 func HeadLines(head *fetch.Head, trace bool) []string {
 	var lines []string
 	if head.Redirected() {
@@ -49,7 +49,7 @@ func HeadLines(head *fetch.Head, trace bool) []string {
 	case !head.OK():
 		names = slices.Concat(names, quotaHeaders)
 	}
-	return slices.Concat(lines, HeaderLines(head.Header, names), head.Notes)
+	return append(lines, HeaderLines(head.Header, names)...)
 }
 
 // HeaderLines returns the named headers, one a line.

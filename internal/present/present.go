@@ -1,106 +1,101 @@
-// Package present receives a response, holds it, and shows a window of it.
+// Package present shows a window of a reply, and holds the reply. It sends nothing.
 package present
 
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/body"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/view"
-	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
-// A Presenter shows responses, and holds those that it showed only in part.
+// A Presenter shows replies, and holds those that it showed only in part. It is safe for concurrent use.
 type Presenter struct {
-	workers *worker.Pool
-	store   *store
+	store *store
 }
 
-// New returns a presenter that converts bodies in workers, and holds nothing yet.
-func New(workers *worker.Pool) *Presenter {
-	return &Presenter{workers: workers, store: newStore(bodyLimit, conversionLimit, storeLifetime)}
+// New returns a presenter that holds nothing yet.
+func New() *Presenter {
+	return &Presenter{store: newStore(bodyLimit, conversionLimit, storeLifetime)}
 }
 
-// Show returns the part of a reply that o asks for.
-func (p *Presenter) Show(ctx context.Context, r *Reply, o Options) tool.Result {
-	ctx, cancel := o.bound(ctx, r.Partial)
+// Show returns the part of a reply that w asks for.
+func (p *Presenter) Show(x *exchange.Exchange, r *exchange.Reply, w Wish) tool.Result {
+	ctx, cancel := timeFor(x, r)
 	defer cancel()
+	lines := slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes())
 	if r.OK() {
-		o.Selection = r.selection(ctx, o.Selection)
-	} else {
-		o.unfilter()
+		asked := r.Asking(r.Located(ctx, w.Query))
+		asked.MayShape = true
+		return p.show(ctx, newHeld(r), lines, asked)
 	}
-	return p.show(ctx, r.held(), HeadLines(&r.Head, o.Trace), o)
+	// An error's body says what went wrong, and a filter for the expected one would hide it.
+	if w.Filters() {
+		lines = append(lines, "The status is not 2xx, so the body is shown unfiltered.")
+	}
+	return p.show(ctx, newHeld(r), lines, body.Request{Query: exchange.Unfiltered(w.Query)})
 }
 
-// Export returns the whole of what o selects from a reply, and the lines that
+// Export returns the whole of what w selects from a reply, and the lines that
 // describe it. If it cannot, it holds the reply and returns the failure to show.
-func (p *Presenter) Export(ctx context.Context, r *Reply, o Options) (data []byte, lines []string, failure *tool.Result) {
-	ctx, cancel := o.bound(ctx, r.Partial)
+func (p *Presenter) Export(x *exchange.Exchange, r *exchange.Reply, w Wish) (_ body.File, lines []string, failure *tool.Result) {
+	ctx, cancel := timeFor(x, r)
 	defer cancel()
-	held := r.held()
-	data, notes, err := r.Body.Export(ctx, r.selection(ctx, o.Selection))
-	lines = slices.Concat(HeadLines(&r.Head, o.Trace), o.Notes, notes, held.reported())
+	held := newHeld(r)
+	file, err := r.Body.Extract(ctx, r.Asking(r.Located(ctx, w.Query)))
+	lines = slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes(), file.Notes, held.reported())
 	if err != nil {
-		result := p.failed(ctx, held, append(lines, "Nothing was saved."), err)
-		return nil, nil, &result
+		result := p.failed(held, append(lines, "Nothing was saved."), classify(ctx, err))
+		return body.File{}, nil, &result
 	}
-	return data, slices.Concat([]string{held.status}, lines, held.remarks), nil
+	return file, slices.Concat([]string{held.status}, lines, r.Remarks), nil
 }
 
-// Recall shows a held response again. It sends nothing.
-func (p *Presenter) Recall(ctx context.Context, id string, o Options) (tool.Result, error) {
+// Recall shows a held reply again.
+func (p *Presenter) Recall(x *exchange.Exchange, id string, w Wish) (tool.Result, error) {
 	held := p.store.get(strings.TrimSpace(id))
 	if held == nil {
 		return tool.Result{}, errclass.InvalidParameter.Errorf("no response is held under this id: it has expired, " +
 			"made room for newer ones, or came from another server process; fetch it again")
 	}
-	ctx, cancel := o.bound(ctx, false)
-	defer cancel()
-	return p.show(ctx, held, nil, o), nil
+	asked := held.Asking(w.Query)
+	asked.MayShape = true
+	return p.show(x.Context(), held, x.Notes(), asked), nil
 }
 
-// selection returns s with the section that the URL's fragment names, if it names one.
-func (r *Reply) selection(ctx context.Context, s view.Selection) view.Selection {
-	if final, err := url.Parse(r.URL()); err == nil && s.Section == "" {
-		s.Section = r.Body.Locate(ctx, final.Fragment, s)
-	}
-	return s
-}
-
-func (r *Reply) held() *heldResponse {
-	return &heldResponse{status: StatusLine(&r.Head, r.Size), ok: r.OK(), partial: r.Partial, remarks: r.Remarks, body: r.Body}
+func newHeld(r *exchange.Reply) *heldReply {
+	return &heldReply{Reply: r, status: StatusLine(&r.Head, r.Size)}
 }
 
 // reported gives the failure that a body states in spite of its status, which a filter would hide.
-func (held *heldResponse) reported() []string {
-	if failure := view.Failure(held.body.JSON()); held.ok && failure != "" {
+func (held *heldReply) reported() []string {
+	if failure := view.Failure(held.Body.JSON()); held.OK() && failure != "" {
 		return []string{"The body reports a failure: " + failure}
 	}
 	return nil
 }
 
-// show renders a response: its status line, the given lines, notes, and then the content.
-func (p *Presenter) show(ctx context.Context, held *heldResponse, lines []string, o Options) tool.Result {
-	window, err := held.body.Show(ctx, o.Query, !o.verbatim)
-	lines = slices.Concat(lines, o.Notes, window.Notes)
-	if !window.Whole && o.Offset == 0 {
+// show renders a reply: its status line, the given lines, notes, and then the content.
+func (p *Presenter) show(ctx context.Context, held *heldReply, lines []string, asked body.Request) tool.Result {
+	window, err := held.Body.View(ctx, asked)
+	lines = slices.Concat(lines, window.Notes)
+	if !window.Whole && asked.Query.Offset == 0 {
 		lines = append(lines, held.reported()...)
 	}
 	if err != nil {
-		return p.failed(ctx, held, lines, err)
+		return p.failed(held, lines, classify(ctx, err))
 	}
-	text := p.heading(held, !window.Whole || held.partial || held.id != "", lines)
+	text := p.heading(held, !window.Whole || held.Partial || held.id != "", lines)
 	if window.Text != "" {
 		text += "\n\n" + window.Text
 	}
-	if next := nextCall(held.id, o.Query, window); next != "" {
+	if next := nextCall(held.id, asked.Query, window); next != "" {
 		text = strings.TrimSuffix(text, "\n") + "\n" + next
 	}
 	result := tool.Text(text)
@@ -110,21 +105,17 @@ func (p *Presenter) show(ctx context.Context, held *heldResponse, lines []string
 	return result
 }
 
-// heading returns the lines above the content, and holds the response if keep is set.
-func (p *Presenter) heading(held *heldResponse, keep bool, lines []string) string {
+// heading returns the lines above the content, and holds the reply if keep is set.
+func (p *Presenter) heading(held *heldReply, keep bool, lines []string) string {
 	status := held.status
 	if keep {
 		status += ", id=" + p.store.hold(held)
 	}
-	return strings.Join(slices.Concat([]string{status}, lines, held.remarks), "\n")
+	return strings.Join(slices.Concat([]string{status}, lines, held.Remarks), "\n")
 }
 
 // failed reports a view that could not be made, of a response that did arrive.
-func (p *Presenter) failed(ctx context.Context, held *heldResponse, lines []string, err error) tool.Result {
-	failure := errclass.InvalidParameter.Errorf("%v", err)
-	if ctx.Err() != nil {
-		failure = timedOut(err)
-	}
+func (p *Presenter) failed(held *heldReply, lines []string, failure *errclass.Error) tool.Result {
 	return tool.Failed(failure.Type, fmt.Sprintf("%s\n\n%v\nThe response is held: try again with read_response, which sends nothing.",
 		p.heading(held, true, lines), failure))
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fetchmcp/fetchmcp/internal/body"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 )
 
 const (
@@ -18,12 +18,11 @@ const (
 	heldOverhead = 8 << 10
 )
 
-// A heldResponse is what read_response needs of a response.
-type heldResponse struct {
-	status      string
-	ok, partial bool
-	remarks     []string
-	body        *body.Body
+// A heldReply is what read_response needs of a response.
+type heldReply struct {
+	*exchange.Reply
+	// status is the first line of every view.
+	status string
 
 	// id is empty until the response is held. The rest belongs to the store.
 	id         string
@@ -39,18 +38,18 @@ type store struct {
 	lifetime                   time.Duration
 
 	mu                  sync.Mutex
-	byID                map[string]*heldResponse
-	byUse               list.List // of *heldResponse, least recently used first
+	byID                map[string]*heldReply
+	byUse               list.List // of *heldReply, least recently used first
 	bodies, conversions int       // in bytes
 }
 
 func newStore(bodyLimit, conversionLimit int, lifetime time.Duration) *store {
-	return &store{bodyLimit: bodyLimit, conversionLimit: conversionLimit, lifetime: lifetime, byID: map[string]*heldResponse{}}
+	return &store{bodyLimit: bodyLimit, conversionLimit: conversionLimit, lifetime: lifetime, byID: map[string]*heldReply{}}
 }
 
 // hold keeps a new response, or charges a held one for what viewing has added
 // to it, and returns its id. Others make room, the least recently used first.
-func (s *store) hold(held *heldResponse) string {
+func (s *store) hold(held *heldReply) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byID[held.id] != held { // it is new, or made room while it was being viewed
@@ -59,17 +58,17 @@ func (s *store) hold(held *heldResponse) string {
 	s.byUse.MoveToBack(held.place)
 	s.charge(held)
 	for s.bodies > s.bodyLimit && s.byUse.Len() > 1 {
-		s.drop(s.byUse.Front().Value.(*heldResponse))
+		s.drop(s.byUse.Front().Value.(*heldReply))
 	}
 	for place := s.byUse.Front(); s.conversions > s.conversionLimit && place != held.place; place = place.Next() {
-		other := place.Value.(*heldResponse)
-		other.body.Forget()
+		other := place.Value.(*heldReply)
+		other.Body.Forget()
 		s.charge(other)
 	}
 	return held.id
 }
 
-func (s *store) add(held *heldResponse) {
+func (s *store) add(held *heldReply) {
 	if held.id == "" {
 		held.id = rand.Text()
 	}
@@ -80,27 +79,27 @@ func (s *store) add(held *heldResponse) {
 		s.drop(held)
 	})
 	s.byID[held.id] = held
-	s.bodies += heldOverhead + held.body.Size()
+	s.bodies += heldOverhead + held.Body.Size()
 }
 
-func (s *store) charge(held *heldResponse) {
-	size := held.body.Remembered()
+func (s *store) charge(held *heldReply) {
+	size := held.Body.Remembered()
 	s.conversions, held.remembered = s.conversions+size-held.remembered, size
 }
 
 // get returns the response held under id, or nil.
-func (s *store) get(id string) *heldResponse {
+func (s *store) get(id string) *heldReply {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.byID[id]
 }
 
-func (s *store) drop(held *heldResponse) {
+func (s *store) drop(held *heldReply) {
 	if s.byID[held.id] == held {
 		held.expiry.Stop()
 		delete(s.byID, held.id)
 		s.byUse.Remove(held.place)
-		s.bodies -= heldOverhead + held.body.Size()
+		s.bodies -= heldOverhead + held.Body.Size()
 		s.conversions -= held.remembered
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/body"
 	"github.com/fetchmcp/fetchmcp/internal/convert"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/view"
@@ -18,11 +19,11 @@ func TestMain(m *testing.M) { workertest.Main(m, convert.Job.Handler(), jq.Job.H
 
 const size = 100_000
 
-func response() *heldResponse {
-	return &heldResponse{body: body.New(nil, body.Source{Data: []byte(strings.Repeat("# a\n", size/4)), ContentType: "text/markdown"})}
+func response() *heldReply {
+	return &heldReply{Reply: &exchange.Reply{Body: body.New(nil, body.Source{Data: []byte(strings.Repeat("# a\n", size/4)), ContentType: "text/markdown"})}}
 }
 
-func holds(s *store, responses ...*heldResponse) []bool {
+func holds(s *store, responses ...*heldReply) []bool {
 	var found []bool
 	for _, held := range responses {
 		found = append(found, s.get(held.id) != nil)
@@ -33,7 +34,7 @@ func holds(s *store, responses ...*heldResponse) []bool {
 func TestTheLeastRecentlyUsedResponseMakesRoom(t *testing.T) {
 	s := newStore(2*(size+heldOverhead), size, time.Hour)
 	first, second, third := response(), response(), response()
-	for _, held := range []*heldResponse{first, second, first, third} {
+	for _, held := range []*heldReply{first, second, first, third} {
 		s.hold(held)
 	}
 	testkit.Equal(t, holds(s, first, second, third), []bool{true, false, true})
@@ -52,12 +53,12 @@ func TestAnIDThatIsGivenCanBeRead(t *testing.T) {
 func TestConversionsMakeRoomAndTheirBodiesStay(t *testing.T) {
 	s := newStore(bodyLimit, size, time.Hour)
 	first, second := response(), response()
-	for _, held := range []*heldResponse{first, second} {
-		held.body.Locate(t.Context(), "a", view.Selection{View: view.Auto})
+	for _, held := range []*heldReply{first, second} {
+		held.Body.Locate(t.Context(), "a", view.Selection{View: view.Auto})
 		s.hold(held)
 	}
 	testkit.Equal(t, holds(s, first, second), []bool{true, true})
-	testkit.Equal(t, []int{first.body.Remembered(), s.conversions}, []int{0, second.body.Remembered()})
+	testkit.Equal(t, []int{first.Body.Remembered(), s.conversions}, []int{0, second.Body.Remembered()})
 }
 
 func TestResponsesExpire(t *testing.T) {

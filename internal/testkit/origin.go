@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -61,6 +62,15 @@ func (o *Origin) Seen() []Seen {
 	return slices.Clone(o.seen)
 }
 
+// Requests returns the method and the target of each request so far.
+func (o *Origin) Requests() []string {
+	var requests []string
+	for _, seen := range o.Seen() {
+		requests = append(requests, seen.Method+" "+seen.Target)
+	}
+	return requests
+}
+
 // Last returns the latest request, and fails the test if there is none.
 func (o *Origin) Last(t testing.TB) Seen {
 	t.Helper()
@@ -95,6 +105,30 @@ func Reply(status int, contentType, body string, header ...string) http.HandlerF
 
 // OK answers 200 with a short text.
 func OK(w http.ResponseWriter, r *http.Request) { Reply(http.StatusOK, "text/plain", "ok")(w, r) }
+
+// InTurn answers with each handler once, and from then on with the last.
+func InTurn(handlers ...http.HandlerFunc) http.HandlerFunc {
+	var calls atomic.Int32
+	return func(w http.ResponseWriter, r *http.Request) { handlers[min(int(calls.Add(1)), len(handlers))-1](w, r) }
+}
+
+// A Site answers by request target, or by method and target, as in "PUT /a".
+type Site map[string]http.HandlerFunc
+
+func (s Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	for _, key := range []string{r.Method + " " + r.RequestURI, r.RequestURI} {
+		if handler := s[key]; handler != nil {
+			handler(w, r)
+			return
+		}
+	}
+	http.NotFound(w, r)
+}
+
+// JSON answers 200 with a JSON body. Any further arguments are as for [Reply].
+func JSON(body string, header ...string) http.HandlerFunc {
+	return Reply(http.StatusOK, "application/json", body, header...)
+}
 
 // Stall sends the start of a body and then nothing, until the client goes away.
 func Stall(contentType, start string, header ...string) http.HandlerFunc {

@@ -29,14 +29,6 @@ type Call struct {
 	Record Record
 }
 
-// Progress tells the client at once how far the call has come, if it asked to
-// be told. It may be called concurrently.
-func (c *Call) Progress(message string) {
-	if c.OnProgress != nil {
-		c.OnProgress(message)
-	}
-}
-
 // A Record is what may be logged of a call: never a query, a header or a body.
 type Record struct {
 	Method, Host string

@@ -19,14 +19,14 @@ import (
 const manyTools = 128
 
 // addCatalog adds the tools that serve any number of operations. Writes says whether one of those may write.
-func addCatalog(set *tool.Set, config Config, f *fetcher, apis catalog.Catalog, writes bool) {
-	set.Tools = append(set.Tools, searchTool(apis), describeTool(apis), readOperationTool(f, apis))
+func addCatalog(set *tool.Set, config Config, k *kit, apis catalog.Catalog, writes bool) {
+	set.Tools = append(set.Tools, searchTool(apis), describeTool(apis), readOperationTool(k, apis))
 	hints := tool.GeneralHints(!writes || config.Client.Config().Rules.ReadOnly)
-	add(set, servesCalls(config), "--tools", callOperationTool(f, apis, hints))
+	add(set, servesCalls(config), "--tools", callOperationTool(k, apis, hints))
 }
 
 // addAPI loads the document of --openapi and adds its tools.
-func addAPI(ctx context.Context, set *tool.Set, config Config, f *fetcher) error {
+func addAPI(ctx context.Context, set *tool.Set, config Config, k *kit) error {
 	var reserved []string
 	if !config.API.Search {
 		for _, other := range set.Tools {
@@ -44,7 +44,7 @@ func addAPI(ctx context.Context, set *tool.Set, config Config, f *fetcher) error
 	if config.API.Search {
 		logOperations(ctx, config.Log, slog.LevelDebug, api)
 		writes := slices.ContainsFunc(api.Operations, func(op *openapi.Operation) bool { return !policy.Reads(op.Method) })
-		addCatalog(set, config, f, config.Catalog.With(api), writes || len(config.Catalog.Names()) > 0)
+		addCatalog(set, config, k, config.Catalog.With(api), writes || len(config.Catalog.Names()) > 0)
 		return nil
 	}
 	schemas, err := openapi.InputSchemas(api.Operations)
@@ -53,7 +53,7 @@ func addAPI(ctx context.Context, set *tool.Set, config Config, f *fetcher) error
 	}
 	logOperations(ctx, config.Log, slog.LevelInfo, api)
 	for i, op := range api.Operations {
-		set.Tools = append(set.Tools, operationTool(f, api, op, schemas[i]))
+		set.Tools = append(set.Tools, operationTool(k, api, op, schemas[i]))
 	}
 	if len(set.Tools) > manyTools {
 		config.Log.Warn(fmt.Sprintf("%d tools are more than many hosts accept (%d): use --openapi-mode search, "+

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
+	"github.com/fetchmcp/fetchmcp/internal/form"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/pager"
 	"github.com/fetchmcp/fetchmcp/internal/session"
@@ -25,19 +28,14 @@ type fetchArgs struct {
 	pagedArgs
 	query, json, body, form, files, fill gjson.Result
 	session, saveTo                      string
+	timeout                              time.Duration
+	maxEvents                            int
+	onlyReads                            bool
 }
 
-// A fetcher is the fetch and read_url tools.
-type fetcher struct {
-	*pager.Pager
-	// folder is nil unless the operator gave one.
-	folder   *files.Folder
-	sessions session.Store
-}
-
-func (f *fetcher) fetchTool(readOnly bool) tool.Tool {
+func (k *kit) fetchTool(readOnly bool) tool.Tool {
 	hints := tool.GeneralHints(readOnly)
-	if readOnly && f.folder != nil {
+	if readOnly && k.folder != nil {
 		hints = tool.Hints{} // save_to adds files, though it changes none
 	}
 	return tool.Define(tool.Tool{
@@ -46,13 +44,13 @@ func (f *fetcher) fetchTool(readOnly bool) tool.Tool {
 		Description: "Write to an API, upload, log in or submit a form, and get only the part of the response that you need. " +
 			"To just read, use read_url.",
 		Hints: hints,
-	}, tool.Handler[fetchArgs]{Run: f.run, Stray: (*fetchArgs).noteStray, Params: func(a *fetchArgs) []tool.Param { return f.params(a, readOnly) }})
+	}, tool.Handler[fetchArgs]{Run: k.fetch, Stray: (*fetchArgs).takeStray, Params: func(a *fetchArgs) []tool.Param { return k.params(a, readOnly) }})
 }
 
-func (f *fetcher) params(a *fetchArgs, readOnly bool) []tool.Param {
+func (k *kit) params(a *fetchArgs, readOnly bool) []tool.Param {
 	upload := `Multipart upload, with form or fill: field to {"name", "text" or "base64"}`
-	if f.folder != nil {
-		upload += ", or to a path in " + f.folder.Path()
+	if k.folder != nil {
+		upload += ", or to a path in " + k.folder.Path()
 	}
 	params := append(a.readingParams(),
 		a.methodParam(commonMethods, readOnly, "POST if there is a body."),
@@ -65,60 +63,65 @@ func (f *fetcher) params(a *fetchArgs, readOnly bool) []tool.Param {
 		a.redirectsParam(),
 		a.traceParam(),
 	)
-	if f.folder == nil {
+	if k.folder == nil {
 		return params
 	}
-	return append(params, tool.String(&a.saveTo, "save_to", "Save the body, or a filter's output, to this new file in "+f.folder.Path()+"."))
+	return append(params, tool.String(&a.saveTo, "save_to", "Save the body, or a filter's output, to this new file in "+k.folder.Path()+"."))
 }
 
-func (f *fetcher) run(ctx context.Context, call *tool.Call, a *fetchArgs) (tool.Result, error) {
-	source := &files.Source{Folder: f.folder}
+func (k *kit) fetch(ctx context.Context, call *tool.Call, a *fetchArgs) (tool.Result, error) {
+	source := &files.Source{Folder: k.folder}
 	defer source.Close()
-	uploads, err := f.prepare(a, source)
+	uploads, err := k.prepare(a, source)
 	if err != nil {
 		return tool.Result{}, invalid(err)
 	}
-	jar := f.join(call, a)
+	x, end := k.begin(ctx, call, exchange.Terms{Timeout: a.timeout, OnlyReads: a.onlyReads, Twin: "fetch", Doubt: a.doubt})
+	defer end()
+	x.Note(a.notes...)
+	jar := k.join(x, call, a)
 	req := &a.Request
 	if a.fill.Exists() {
-		if req, err = f.fillIn(ctx, call, a, uploads); err != nil {
-			return a.Failure(err), nil
+		if req, err = form.Prepare(x, req, form.Input{Fields: a.fill, Selector: a.Selector, Uploads: uploads}); err != nil {
+			return a.Failure(x, err), nil
 		}
+		a.Selector = "" // it chose the form, and is not for the page that follows
 	}
 	if a.savesAsSent() {
-		return f.download(ctx, call, req, a), nil
+		return k.download(x, req, a), nil
 	}
 	a.paging.Resume = func(unread *fetch.Request) string { return resumeCall(call, unread) }
-	reply, err := f.Read(ctx, call, req, a.paging, a.Options)
+	reply, err := pager.Read(x, req, a.paging, a.reading(a.maxEvents))
 	if err != nil {
-		return a.Failure(err), nil
+		return a.Failure(x, err), nil
 	}
 	if jar != nil {
-		a.Notes = append(a.Notes, jar.Notes()...)
+		x.Note(jar.Notes()...)
 	}
 	if a.saveTo != "" {
-		return f.saveView(ctx, reply, a), nil
+		return k.saveView(x, reply, a), nil
 	}
-	return f.Presenter.Show(ctx, reply, a.Options), nil
+	return k.presenter.Show(x, reply, a.Wish), nil
 }
 
 // invalid classifies a fault in the arguments.
 func invalid(err error) error { return errclass.InvalidParameter.Errorf("%v", err) }
 
 // join gives the request its session's cookies, and returns their jar, or nil if it names no session.
-func (f *fetcher) join(call *tool.Call, a *fetchArgs) *session.Jar {
+func (k *kit) join(x *exchange.Exchange, call *tool.Call, a *fetchArgs) *session.Jar {
 	if a.session == "" {
 		return nil
 	}
-	jar, note := f.sessions.Open(call.Client, a.session)
-	if a.Jar = jar; note != "" {
-		a.Notes = append(a.Notes, note)
+	jar, note := k.sessions.Open(call.Client, a.session)
+	if note != "" {
+		x.Note(note)
 	}
+	a.Jar = jar
 	return jar
 }
 
 // prepare completes the request and returns its files, or says why the arguments do not go together.
-func (f *fetcher) prepare(a *fetchArgs, source *files.Source) ([]files.Part, error) {
+func (k *kit) prepare(a *fetchArgs, source *files.Source) ([]files.Part, error) {
 	if len(a.session) > session.MaxName {
 		return nil, fmt.Errorf("session is a name of at most %d bytes; give a cookie in headers", session.MaxName)
 	}
@@ -129,13 +132,13 @@ func (f *fetcher) prepare(a *fetchArgs, source *files.Source) ([]files.Part, err
 	if err := a.chooseBody(uploads); err != nil {
 		return nil, err
 	}
-	if err := a.beginPaged(a.Method, a.Timeout); err != nil {
+	if err := a.check(a.Method); err != nil {
 		return nil, err
 	}
 	a.addQuery(a.query)
 	a.Fresh = a.Trace
 	if a.saveTo != "" {
-		return uploads, f.prepareSave(a)
+		return uploads, k.prepareSave(a)
 	}
 	if a.View != view.Raw && a.JQ == "" && a.Selector == "" && a.paging.MaxPages == 1 && !a.fill.Exists() {
 		a.preferHeader("Accept", "text/markdown, */*;q=0.8")

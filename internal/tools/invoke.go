@@ -2,11 +2,13 @@ package tools
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
@@ -18,7 +20,7 @@ import (
 
 // An invoker calls a catalogue's operations by name.
 type invoker struct {
-	*fetcher
+	*kit
 	apis catalog.Catalog
 	// onlyReads refuses every operation that writes.
 	onlyReads bool
@@ -30,22 +32,22 @@ type invokeArgs struct {
 	arguments gjson.Result
 }
 
-func readOperationTool(f *fetcher, apis catalog.Catalog) tool.Tool {
-	return invoker{f, apis, true}.define(tool.Tool{
+func readOperationTool(k *kit, apis catalog.Catalog) tool.Tool {
+	return invoker{k, apis, true}.define(tool.Tool{
 		Name: "read_operation", Title: "Read with an operation", Hints: tool.ReadsOnly,
 		Description: "Call a GET operation, and get only the part you need: pick fields with jq. A non-2xx status is a normal result.",
 	})
 }
 
-func callOperationTool(f *fetcher, apis catalog.Catalog, hints tool.Hints) tool.Tool {
-	return invoker{f, apis, false}.define(tool.Tool{
+func callOperationTool(k *kit, apis catalog.Catalog, hints tool.Hints) tool.Tool {
+	return invoker{k, apis, false}.define(tool.Tool{
 		Name: "call_operation", Title: "Call an operation", Hints: hints,
 		Description: "Call any operation. For a GET, use read_operation, which gives the same result.",
 	})
 }
 
 func (in invoker) define(t tool.Tool) tool.Tool {
-	return tool.Define(t, tool.Handler[invokeArgs]{Run: in.invoke, Stray: (*invokeArgs).noteStray, Params: func(a *invokeArgs) []tool.Param {
+	return tool.Define(t, tool.Handler[invokeArgs]{Run: in.invoke, Stray: (*invokeArgs).takeStray, Params: func(a *invokeArgs) []tool.Param {
 		arguments := tool.Value(&a.arguments, "arguments", jsonx.Object, "The operation's arguments, as describe_operation lists them.")
 		return append([]tool.Param{operationName(&a.name), arguments}, a.pagedParams()...)
 	}})
@@ -59,25 +61,24 @@ func (in invoker) invoke(ctx context.Context, call *tool.Call, a *invokeArgs) (t
 	if in.onlyReads && !policy.Reads(op.Method) {
 		return tool.Result{}, errclass.InvalidParameter.Errorf("%s is a %s, and this tool only reads: use call_operation", api.NameOf(op), op.Method)
 	}
-	if err := a.beginPaged(op.Method, api.Timeout()); err != nil {
+	if err := a.check(op.Method); err != nil {
 		return tool.Result{}, invalid(err)
 	}
+	x, end := in.begin(ctx, call, exchange.Terms{Timeout: api.Timeout(), OnlyReads: in.onlyReads, Twin: "call_operation", Doubt: a.doubt})
+	defer end()
 	source := &files.Source{Folder: in.folder}
 	defer source.Close()
 	req, notes, err := api.Request(call, op, a.arguments.Raw, source)
 	if err != nil {
-		return a.Failure(err), nil
+		return a.Failure(x, err), nil
 	}
-	if in.onlyReads && !(policy.Request{Method: req.Method, URL: req.URL, Header: req.Header}).OnlyReads() {
-		return tool.Result{}, errclass.InvalidParameter.Errorf("this tool only reads, so it takes no method override: use call_operation")
-	}
-	a.Notes = append(a.Notes, notes...)
+	x.Note(slices.Concat(a.notes, notes)...)
 	a.paging.Resume = func(unread *fetch.Request) string { return resumeOperation(call, op, a.arguments, req, unread) }
-	reply, err := in.Read(ctx, call, req, a.paging, a.Options)
+	reply, err := pager.Read(x, req, a.paging, a.reading(0))
 	if err != nil {
-		return a.Failure(api.Explain(req, err)), nil
+		return a.Failure(x, api.Explain(req, err)), nil
 	}
-	return in.Presenter.Show(ctx, reply, a.Options), nil
+	return in.presenter.Show(x, reply, a.Wish), nil
 }
 
 // resumeOperation spells call again, for the page that unread would get.

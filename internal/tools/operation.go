@@ -9,6 +9,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
@@ -23,37 +24,37 @@ const (
 )
 
 // operationTool returns the tool for one operation.
-func operationTool(f *fetcher, api *catalog.API, op *openapi.Operation, schema string) tool.Tool {
+func operationTool(k *kit, api *catalog.API, op *openapi.Operation, schema string) tool.Tool {
 	return tool.Tool{
 		Name: op.Name, Title: op.Headline(), Description: content.Abridge(op.Prose(), maxDescription),
 		Schema: schema, Hints: tool.HintsFor(op.Method),
 		Run: func(ctx context.Context, call *tool.Call) tool.Result {
-			ctx, cancel := context.WithTimeout(ctx, api.Timeout())
-			defer cancel()
-			source := &files.Source{Folder: f.folder}
+			x, end := k.begin(ctx, call, exchange.Terms{Timeout: api.Timeout()})
+			defer end()
+			source := &files.Source{Folder: k.folder}
 			defer source.Close()
 			req, notes, err := api.Request(call, op, call.Arguments, source)
 			if err != nil {
 				return tool.Error(err)
 			}
-			response, err := call.Send(ctx, f.Client, req)
+			response, err := x.Open(req)
 			if err != nil {
 				return tool.Error(api.Explain(req, err))
 			}
 			defer response.Close()
-			options := present.Options{Limit: maxOperationResult}
+			how := exchange.Reading{Limit: maxOperationResult}
 			if strings.HasPrefix(string(response.MediaType()), "image/") && !response.MediaType().IsText() {
-				options.Limit = present.MaxBody // it is scaled down, never cut
+				how.Limit = exchange.MaxBody // it is scaled down, never cut
 			}
-			reply, err := f.Presenter.Receive(call, response, options)
+			reply, err := response.Receive(how)
 			if err != nil {
 				return tool.Error(err)
 			}
-			if reply.Size >= int64(options.Limit) && reply.Partial {
+			if reply.Size >= int64(how.Limit) && reply.Partial {
 				reply.Remarks = []string{fmt.Sprintf("The body was cut at %s. Ask the API for less, or for the next page.", content.Size(reply.Size))}
 			}
-			notes = slices.Concat(reply.Notes, notes, reply.Remarks)
-			result := operationResult(ctx, reply)
+			notes = slices.Concat(x.Notes(), notes, reply.Remarks)
+			result := operationResult(x.Context(), reply)
 			if notes = append(present.HeaderLines(response.Header, []string{"Link", "Location", "Retry-After"}), notes...); len(notes) > 0 {
 				result.Content = append(result.Content, tool.Block{Text: strings.Join(notes, "\n")})
 			}
@@ -62,7 +63,7 @@ func operationTool(f *fetcher, api *catalog.API, op *openapi.Operation, schema s
 	}
 }
 
-func operationResult(ctx context.Context, reply *present.Reply) tool.Result {
+func operationResult(ctx context.Context, reply *exchange.Reply) tool.Result {
 	status := "HTTP " + reply.StatusLine()
 	text, isText := reply.Body.Text()
 	isJSON := !reply.Partial && reply.Body.JSON() != "" && !jsonx.TooDeep(text, maxEmbeddedDepth)

@@ -1,10 +1,11 @@
 package tools
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
-	"time"
 
+	"github.com/fetchmcp/fetchmcp/internal/body"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/pager"
@@ -24,27 +25,24 @@ func (a *pagedArgs) pagedParams() []tool.Param {
 	)
 }
 
-// beginPaged is [viewArgs.begin] for a request with this method.
-func (a *pagedArgs) beginPaged(method string, timeout time.Duration) error {
-	if err := a.paging.Check(method); err != nil {
-		return err
-	}
-	return a.begin(timeout)
+// check reports a view or a walk that cannot work for a request with this method.
+func (a *pagedArgs) check(method string) error {
+	return cmp.Or(a.paging.Check(method), body.Check(a.Selection))
 }
 
 // resumeCall spells call again, for the page that unread would get.
 func resumeCall(call *tool.Call, unread *fetch.Request) string {
 	arguments := jsonx.Members{`"url":` + jsonx.Quote(unread.URL.String())}
 	given, _ := tool.ArgumentObject(call.Arguments) // they have been read once
-	body := pager.BodyOf(unread)
+	payload := pager.BodyOf(unread)
 	for key, value := range given.All() {
 		switch name := key.Str; {
 		case name == "url" || name == "query" || name == "offset" || tool.IsHostKey(name) || jsonx.IsBlank(value):
 		case unread.Method == http.MethodGet && unread.Body.Size == 0 && slices.Contains([]string{"method", "json", "body", "form", "files"}, name):
 		case name == "json":
-			arguments.Add(name, body)
+			arguments.Add(name, payload)
 		case name == "body":
-			arguments.Add(name, jsonx.Quote(body))
+			arguments.Add(name, jsonx.Quote(payload))
 		default:
 			arguments.Add(name, jsonx.Compact(value.Raw))
 		}

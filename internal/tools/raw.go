@@ -14,8 +14,10 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/tlsinfo"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
@@ -32,6 +34,8 @@ var rawMethods = slices.Concat(commonMethods, []string{"TRACE"})
 
 type rawArgs struct {
 	request
+	strays
+	timeout                        time.Duration
 	body                           gjson.Result
 	maxBytes                       int
 	verifyTLS, includeTLS, tlsOnly bool
@@ -66,7 +70,7 @@ type rawFailure struct {
 	TLS     *tlsinfo.Info   `json:"tls,omitempty"`
 }
 
-func rawTool(client *fetch.Client, readOnly bool) tool.Tool {
+func (k *kit) rawTool(readOnly bool) tool.Tool {
 	return tool.Define(tool.Tool{
 		Name:  "fetch_url_raw",
 		Title: "Raw HTTP request",
@@ -75,9 +79,11 @@ func rawTool(client *fetch.Client, readOnly bool) tool.Tool {
 		Hints: tool.GeneralHints(readOnly),
 	}, tool.Handler[rawArgs]{
 		Params: func(a *rawArgs) []tool.Param { return a.params(readOnly) },
-		Stray:  refuseSibling[rawArgs],
+		Stray:  (*rawArgs).takeStray,
 		Run: func(ctx context.Context, call *tool.Call, a *rawArgs) (tool.Result, error) {
-			return a.run(ctx, call, client)
+			x, end := k.begin(ctx, call, exchange.Terms{Timeout: a.timeout, Doubt: a.doubt})
+			defer end()
+			return a.run(x)
 		},
 		Failed: func(err error) tool.Result {
 			failure := errclass.Of(err)
@@ -94,7 +100,7 @@ func (a *rawArgs) params(readOnly bool) []tool.Param {
 		a.methodParam(rawMethods, readOnly, ""),
 		a.headersParam(),
 		bodyParam(&a.body, "A string is sent as it is, any other value as JSON."),
-		timeoutParam(&a.Timeout),
+		timeoutParam(&a.timeout),
 		tool.Bool(&a.FollowRedirects, "follow_redirect", true, "Follow up to 20 redirects."),
 		tool.Int(&a.maxBytes, "max_response_bytes", 1<<20, 0, maxResponseBytes, "Body bytes to return."),
 		tool.TextMap("dns_override", "Host name to IP address, like curl --resolve. Host and SNI keep the name.", a.override),
@@ -120,15 +126,15 @@ func (a *rawArgs) override(name, address string) error {
 	return nil
 }
 
-func (a *rawArgs) run(ctx context.Context, call *tool.Call, client *fetch.Client) (tool.Result, error) {
+func (a *rawArgs) run(x *exchange.Exchange) (tool.Result, error) {
 	a.SkipVerify, a.Fresh = !a.verifyTLS, a.includeTLS
 	a.setRawBody(a.body)
-	began, exchange := time.Now(), a.exchange
+	began, send := time.Now(), a.send
 	if a.tlsOnly {
-		exchange = a.shakeHands
+		send = a.shakeHands
 	}
 	result := &rawResult{Success: true}
-	handshake, err := exchange(ctx, call, client, result)
+	handshake, err := send(x, result)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -139,29 +145,28 @@ func (a *rawArgs) run(ctx context.Context, call *tool.Call, client *fetch.Client
 	return tool.Structured(jsonx.Encode(result)), nil
 }
 
-func (a *rawArgs) shakeHands(ctx context.Context, call *tool.Call, client *fetch.Client, result *rawResult) (*tlsinfo.Handshake, error) {
+func (a *rawArgs) shakeHands(x *exchange.Exchange, result *rawResult) (*tlsinfo.Handshake, error) {
 	if !a.includeTLS || a.URL.Scheme != "https" {
 		return nil, errclass.InvalidParameter.Errorf("tls_only needs include_tls=true and an https URL")
 	}
-	call.Record.Host, result.FinalURL = weburl.OriginOf(a.URL).Host, a.URL.String()
-	a.Tool = call.Tool
-	return client.Handshake(ctx, &a.Request)
+	result.FinalURL = a.URL.String()
+	return x.Handshake(&a.Request)
 }
 
-func (a *rawArgs) exchange(ctx context.Context, call *tool.Call, client *fetch.Client, result *rawResult) (*tlsinfo.Handshake, error) {
-	response, err := call.Send(ctx, client, &a.Request)
+func (a *rawArgs) send(x *exchange.Exchange, result *rawResult) (*tlsinfo.Handshake, error) {
+	response, err := x.Open(&a.Request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Close()
-	taken, err := call.Take(response, content.SourceBytes(a.maxBytes, response.ContentType()), countedBytes)
+	taken, err := response.Take(text.SourceBytes(a.maxBytes, response.ContentType()), countedBytes)
 	if err != nil {
 		return nil, err
 	}
 	head := response.Head
-	result.Notes = head.Notes
+	result.Notes = x.Notes()
 	result.Status, result.Reason, result.HTTPVersion = &head.Status, &head.Reason, &head.Proto
-	result.Headers, result.Redirected, result.FinalURL = flatHeader(head.Header), head.Redirected(), head.URL()
+	result.Headers, result.Redirected, result.FinalURL = head.FlatHeader(), head.Redirected(), head.URL()
 	if mediaType := string(head.MediaType()); mediaType != "" {
 		result.ContentType = &mediaType
 	}
@@ -173,21 +178,21 @@ func (a *rawArgs) exchange(ctx context.Context, call *tool.Call, client *fetch.C
 }
 
 // setBody gives the body as text if that loses nothing, and otherwise as base64.
-func (r *rawResult) setBody(taken fetch.Content, contentType string, limit int) {
+func (r *rawResult) setBody(taken exchange.Taken, contentType string, limit int) {
 	mediaType := content.TypeOf(contentType)
 	if mediaType == "" && len(taken.Bytes) == 0 {
 		r.Truncated = taken.Partial
 		return
 	}
 	isText := content.LooksLikeText(taken.Bytes, mediaType)
-	var text content.Text
+	var decoded text.Decoded
 	if isText || !taken.Partial { // JSON is often mislabelled as binary
-		text = content.Decode(taken.Bytes, contentType, taken.Partial)
+		decoded = text.Decode(taken.Bytes, contentType, taken.Partial)
 	}
-	if isText && !text.Lossy {
-		body := content.Cut(text.String, limit)
-		r.Body, r.Encoding = &body, &text.Charset
-		r.ReceivedBytes, r.Truncated = len(body), taken.Partial || len(body) < len(text.String)
+	if isText && !decoded.Lossy {
+		body := content.Cut(decoded.String, limit)
+		r.Body, r.Encoding = &body, &decoded.Charset
+		r.ReceivedBytes, r.Truncated = len(body), taken.Partial || len(body) < len(decoded.String)
 	} else {
 		r.ReceivedBytes = min(len(taken.Bytes), limit)
 		r.Truncated = taken.Partial || r.ReceivedBytes < len(taken.Bytes)
@@ -195,7 +200,7 @@ func (r *rawResult) setBody(taken fetch.Content, contentType string, limit int) 
 			r.BodyBase64 = new(base64.StdEncoding.EncodeToString(taken.Bytes[:r.ReceivedBytes]))
 		}
 	}
-	if !r.Truncated && !text.Lossy && jsonx.ValidWithin(text.String, maxEmbeddedDepth) {
-		r.BodyJSON = json.RawMessage(text.String)
+	if !r.Truncated && !decoded.Lossy && jsonx.ValidWithin(decoded.String, maxEmbeddedDepth) {
+		r.BodyJSON = json.RawMessage(decoded.String)
 	}
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"slices"
@@ -9,15 +8,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
-	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
-	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // readTool is the part of fetch that changes nothing, under a name that a user can always allow.
-func (f *fetcher) readTool() tool.Tool {
+func (k *kit) readTool() tool.Tool {
 	return tool.Define(tool.Tool{
 		Name:  "read_url",
 		Title: "Read a URL",
@@ -25,11 +21,11 @@ func (f *fetcher) readTool() tool.Tool {
 			"HTML, PDF and Office files come as Markdown, JSON compact, images as images. " +
 			`Narrow a large body with section, find or jq, or see view "outline" first.`,
 		Hints: tool.ReadsOnly,
-	}, tool.Handler[fetchArgs]{Params: readParams, Stray: (*fetchArgs).noteStray, Run: f.read})
+	}, tool.Handler[fetchArgs]{Params: readParams, Stray: (*fetchArgs).takeStray, Run: k.fetch})
 }
 
 func readParams(a *fetchArgs) []tool.Param {
-	a.Method = http.MethodGet
+	a.Method, a.onlyReads = http.MethodGet, true
 	onlyGET := tool.Param{Name: "method", Kind: jsonx.String, Unlisted: true, Set: func(v gjson.Result) error {
 		if !strings.EqualFold(strings.TrimSpace(v.Str), http.MethodGet) {
 			return errors.New("is always GET in this tool: use fetch")
@@ -45,8 +41,8 @@ func (a *fetchArgs) readingParams() []tool.Param {
 		queryParam(&a.query),
 		a.headersParam(),
 		tool.String(&a.session, "session", "Name of a cookie jar that lasts across calls."),
-		timeoutParam(&a.Timeout),
-		tool.Int(&a.MaxEvents, "max_events", 0, 1, tool.NoMaximum, "Stop a stream after this many events or lines."),
+		timeoutParam(&a.timeout),
+		tool.Int(&a.maxEvents, "max_events", 0, 1, tool.NoMaximum, "Stop a stream after this many events or lines."),
 	})
 }
 
@@ -56,12 +52,4 @@ func (a *fetchArgs) redirectsParam() tool.Param {
 
 func (a *fetchArgs) traceParam() tool.Param {
 	return tool.Bool(&a.Trace, "trace", false, "Add each hop's timings and cookies, and all headers.")
-}
-
-func (f *fetcher) read(ctx context.Context, call *tool.Call, a *fetchArgs) (tool.Result, error) {
-	asked := policy.Request{Method: http.MethodGet, URL: weburl.AppendQuery(a.URL, weburl.Pairs(a.query)...), Header: a.Header}
-	if !asked.OnlyReads() {
-		return tool.Result{}, errclass.InvalidParameter.Errorf("this tool only sends GET, so it takes no method override: use fetch")
-	}
-	return f.run(ctx, call, a)
 }

@@ -134,12 +134,3 @@ func (r *request) addQuery(query gjson.Result) {
 		r.URL = weburl.AppendQuery(r.URL, pairs...)
 	}
 }
-
-// flatHeader gives each header once, in lower case, with its values joined.
-func flatHeader(header http.Header) map[string]string {
-	flat := make(map[string]string, len(header))
-	for name, values := range header {
-		flat[strings.ToLower(name)] = strings.Join(values, ", ")
-	}
-	return flat
-}

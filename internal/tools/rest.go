@@ -13,8 +13,9 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
-	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 )
 
@@ -31,6 +32,8 @@ var responseEncodings = []string{encodingAuto, encodingText, encodingBase64}
 
 type restArgs struct {
 	request
+	strays
+	timeout           time.Duration
 	query, body, json gjson.Result
 	maxBytes          int
 	encoding          string
@@ -54,9 +57,11 @@ type restResult struct {
 }
 
 // restTools returns http_request, and a tool for each of five methods.
-func restTools(client *fetch.Client, readOnly bool) []tool.Tool {
+func (k *kit) restTools(readOnly bool) []tool.Tool {
 	run := func(ctx context.Context, call *tool.Call, a *restArgs) (tool.Result, error) {
-		return a.run(ctx, call, client)
+		x, end := k.begin(ctx, call, exchange.Terms{Timeout: a.timeout, Doubt: a.doubt})
+		defer end()
+		return a.run(x)
 	}
 	tools := []tool.Tool{tool.Define(tool.Tool{
 		Name:  "http_request",
@@ -64,7 +69,7 @@ func restTools(client *fetch.Client, readOnly bool) []tool.Tool {
 		Description: "Send any method. Returns the status, all headers and the whole body as JSON; non-2xx is a normal result. " +
 			"Prefer read_url and fetch.",
 		Hints: tool.GeneralHints(readOnly),
-	}, tool.Handler[restArgs]{Run: run, Stray: refuseSibling[restArgs], Params: func(a *restArgs) []tool.Param {
+	}, tool.Handler[restArgs]{Run: run, Stray: (*restArgs).takeStray, Params: func(a *restArgs) []tool.Param {
 		return a.params(a.methodParam(commonMethods, readOnly, ""))
 	}})}
 	for _, method := range []string{"GET", "POST", "PUT", "PATCH", "DELETE"} {
@@ -74,7 +79,7 @@ func restTools(client *fetch.Client, readOnly bool) []tool.Tool {
 		}
 		tools = append(tools, tool.Define(
 			tool.Tool{Name: strings.ToLower(method), Title: "HTTP " + method, Description: description, Hints: tool.HintsFor(method)},
-			tool.Handler[restArgs]{Run: run, Stray: refuseSibling[restArgs], Params: func(a *restArgs) []tool.Param { return a.params(a.fixedMethod(method)) }},
+			tool.Handler[restArgs]{Run: run, Stray: (*restArgs).takeStray, Params: func(a *restArgs) []tool.Param { return a.params(a.fixedMethod(method)) }},
 		))
 	}
 	return tools
@@ -92,7 +97,7 @@ func (a *restArgs) fixedMethod(method string) tool.Param {
 }
 
 func (a *restArgs) params(method tool.Param) []tool.Param {
-	a.Timeout = defaultTimeout
+	a.timeout = defaultTimeout
 	return []tool.Param{
 		method,
 		a.urlParam(),
@@ -112,12 +117,12 @@ func (a *restArgs) setTimeout(v gjson.Result) error {
 		return errors.New("cannot be negative")
 	}
 	if v.Num > 0 {
-		a.Timeout = seconds(min(v.Num, maxRESTTimeout))
+		a.timeout = seconds(min(v.Num, maxRESTTimeout))
 	}
 	return nil
 }
 
-func (a *restArgs) run(ctx context.Context, call *tool.Call, client *fetch.Client) (tool.Result, error) {
+func (a *restArgs) run(x *exchange.Exchange) (tool.Result, error) {
 	a.addQuery(a.query)
 	switch {
 	case !a.methodGiven && (a.json.Exists() || !jsonx.IsBlank(a.body)):
@@ -129,31 +134,31 @@ func (a *restArgs) run(ctx context.Context, call *tool.Call, client *fetch.Clien
 		a.setRawBody(a.body)
 	}
 	began := time.Now()
-	response, err := call.Send(ctx, client, &a.Request)
+	response, err := x.Open(&a.Request)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	defer response.Close()
 	limit := min(a.maxBytes, maxResponseBytes)
-	taken, err := call.Take(response, content.SourceBytes(limit, response.ContentType()), 0)
+	taken, err := response.Take(text.SourceBytes(limit, response.ContentType()), 0)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	result := restResult{
 		Status: response.Status, StatusText: response.Reason, OK: response.OK(),
-		ElapsedMS: time.Since(began).Milliseconds(), Headers: flatHeader(response.Header), Notes: response.Notes,
+		ElapsedMS: time.Since(began).Milliseconds(), Headers: response.FlatHeader(), Notes: x.Notes(),
 	}
 	result.Request.Method, result.Request.URL = a.Method, response.Hops[0].URL
 	result.setBody(taken, response.ContentType(), a.encoding, limit)
 	return tool.Structured(jsonx.Encode(result)), nil
 }
 
-func (r *restResult) setBody(taken fetch.Content, contentType, encoding string, limit int) {
+func (r *restResult) setBody(taken exchange.Taken, contentType, encoding string, limit int) {
 	var available int
 	if encoding == encodingText || encoding == encodingAuto && content.LooksLikeText(taken.Bytes, content.TypeOf(contentType)) {
-		text := content.Decode(taken.Bytes, contentType, taken.Partial).String
-		r.Body, r.BodyEncoding = content.Cut(text, limit), content.UTF8
-		r.BodyBytes, available = len(r.Body), len(text)
+		decoded := text.Decode(taken.Bytes, contentType, taken.Partial).String
+		r.Body, r.BodyEncoding = content.Cut(decoded, limit), content.UTF8
+		r.BodyBytes, available = len(r.Body), len(decoded)
 	} else {
 		r.BodyBytes, available = min(len(taken.Bytes), limit), len(taken.Bytes)
 		r.Body, r.BodyEncoding = base64.StdEncoding.EncodeToString(taken.Bytes[:r.BodyBytes]), encodingBase64

@@ -1,6 +1,6 @@
 // Package tools defines the tools that fetchmcp serves. Each family owns its
 // arguments, its defaults and the shape of its result, and all of them send
-// through one [fetch.Client].
+// through an [exchange.Exchange].
 package tools
 
 import (
@@ -13,11 +13,12 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/convert"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/form"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
-	"github.com/fetchmcp/fetchmcp/internal/pager"
+	"github.com/fetchmcp/fetchmcp/internal/memory"
 	"github.com/fetchmcp/fetchmcp/internal/present"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
@@ -57,19 +58,19 @@ const handshakePatience = 3 * time.Second
 // NewSet builds the tools that config asks for, loading its OpenAPI document if it names one.
 func NewSet(ctx context.Context, config Config) (*tool.Set, error) {
 	set := &tool.Set{}
-	readOnly, held := config.Client.Config().Rules.ReadOnly, present.New(config.Workers)
+	readOnly := config.Client.Config().Rules.ReadOnly
 	serves := func(group string) bool { return slices.Contains(config.Groups, group) }
 	hasAPI, hasCatalog := serves(GroupAPI) && config.API.Location() != "", len(config.Catalog.Names()) > 0
 	searchesAPI := hasAPI && config.API.Search
 	reads := serves(GroupFetch) || serves(GroupRead)
 
-	pages := &pager.Pager{Client: config.Client, Presenter: held, Workers: config.Workers}
-	f := &fetcher{Pager: pages, folder: config.Files}
-	add(set, reads, "--tools", f.readTool())
-	add(set, serves(GroupFetch), "--tools", f.fetchTool(readOnly))
-	add(set, reads || searchesAPI || hasCatalog, "--tools", readResponseTool(held))
-	add(set, serves(GroupRaw), "--tools", rawTool(config.Client, readOnly))
-	for _, verb := range restTools(config.Client, readOnly) {
+	exchanges := &exchange.Service{Client: config.Client, Workers: config.Workers, Memory: memory.NewBudget(memory.DefaultSize)}
+	k := &kit{exchanges: exchanges, presenter: present.New(), folder: config.Files}
+	add(set, reads, "--tools", k.readTool())
+	add(set, serves(GroupFetch), "--tools", k.fetchTool(readOnly))
+	add(set, reads || searchesAPI || hasCatalog, "--tools", k.readResponseTool())
+	add(set, serves(GroupRaw), "--tools", k.rawTool(readOnly))
+	for _, verb := range k.restTools(readOnly) {
 		if serves(GroupREST) {
 			add(set, !readOnly || verb.Hints.ReadOnly, "--read-only", verb)
 		} else {
@@ -77,10 +78,10 @@ func NewSet(ctx context.Context, config Config) (*tool.Set, error) {
 		}
 	}
 	if hasCatalog && !searchesAPI {
-		addCatalog(set, config, f, config.Catalog, true)
+		addCatalog(set, config, k, config.Catalog, true)
 	}
 	if hasAPI {
-		if err := set.Extend(handshakePatience, func(whole *tool.Set) error { return addAPI(ctx, whole, config, f) }); err != nil {
+		if err := set.Extend(handshakePatience, func(whole *tool.Set) error { return addAPI(ctx, whole, config, k) }); err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,9 @@ package tools
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
@@ -52,7 +55,7 @@ var siblings = map[string]sibling{
 	"save_to":            {owner: "fetch, when the operator sets --files-dir"},
 }
 
-// synonyms are other clients' names for arguments. A call with one is still answered.
+// synonyms are other clients' names for arguments. A read with one is still answered.
 var synonyms = map[string]string{
 	"max_length": "max_bytes", "max_chars": "max_bytes", "max_tokens": "max_bytes", "start_index": "offset", "start": "offset",
 	"cookies": "session", "cookie": "session", "header": "headers", "auth": "headers", "user_agent": "headers",
@@ -60,8 +63,34 @@ var synonyms = map[string]string{
 	"css": "selector", "css_selector": "selector", "filter": "jq", "search": "find", "grep": "find", "page": "section",
 }
 
-// refuseSibling is the [tool.Handler.Stray] of a tool whose result has no place for a note.
-func refuseSibling[A any](_ *A, key string, params []tool.Param) error {
+// strays are the keys of a call that are no arguments of its tool.
+type strays struct {
+	// notes name each for the result of a read.
+	notes []string
+	// doubt names the first, and stops every write.
+	doubt error
+}
+
+// takeStray is a [tool.Handler.Stray]. It refuses a sibling, and remembers any other key.
+func (s *strays) takeStray(key string, params []tool.Param) error {
+	if err := refuseSibling(key, params); err != nil {
+		return err
+	}
+	const maxKey = 60
+	problem := fmt.Sprintf("%q is not an argument of this tool", content.Abridge(key, maxKey))
+	note := problem + ", and was ignored"
+	if name := synonyms[key]; hasParam(params, name) {
+		note += ": use " + name
+	}
+	s.notes = append(s.notes, note+".")
+	if s.doubt == nil {
+		s.doubt = errclass.InvalidParameter.Errorf("%s, so the write was not sent. The nearest argument is %s. "+
+			"Leave it out only if the write is meant without it", problem, nearest(content.Cut(key, maxKey), params))
+	}
+	return nil
+}
+
+func refuseSibling(key string, params []tool.Param) error {
 	s, ok := siblings[key]
 	if !ok {
 		return nil
@@ -74,16 +103,21 @@ func refuseSibling[A any](_ *A, key string, params []tool.Param) error {
 	return errclass.InvalidParameter.Errorf("%s is not an argument of this tool: it belongs to %s", key, s.owner)
 }
 
-// noteStray is the [tool.Handler.Stray] of a tool that shows views. It refuses
-// a sibling, and names any other key in the result.
-func (a *viewArgs) noteStray(key string, params []tool.Param) error {
-	const maxKey = 60
-	note := fmt.Sprintf("%q is not an argument of this tool, and was ignored", content.Abridge(key, maxKey))
+// nearest returns the argument that key most likely stands for: its synonym, one
+// whose name is a part of it, or the one that is fewest letters away.
+func nearest(key string, params []tool.Param) string {
+	key = strings.ToLower(key)
 	if name := synonyms[key]; hasParam(params, name) {
-		note += ": use " + name
+		return name
 	}
-	a.Notes = append(a.Notes, note+".")
-	return refuseSibling(a, key, params)
+	distance := func(p tool.Param) int {
+		letters := levenshtein.ComputeDistance(key, p.Name)
+		if strings.Contains(key, p.Name) {
+			return min(letters, 2)
+		}
+		return letters
+	}
+	return slices.MinFunc(params, func(a, b tool.Param) int { return distance(a) - distance(b) }).Name
 }
 
 func hasParam(params []tool.Param, name string) bool {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/fetchmcp/fetchmcp/internal/body"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/present"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/view"
@@ -12,7 +14,10 @@ import (
 var views = []string{view.Auto, view.Text, view.Page, view.Outline, view.Raw, view.Image}
 
 // viewArgs say what to show of a response.
-type viewArgs struct{ present.Options }
+type viewArgs struct {
+	present.Wish
+	strays
+}
 
 func (a *viewArgs) viewParams() []tool.Param {
 	return []tool.Param{
@@ -27,10 +32,13 @@ func (a *viewArgs) viewParams() []tool.Param {
 	}
 }
 
-// begin checks the view, and starts the time that it shares with the request.
-func (a *viewArgs) begin(timeout time.Duration) error {
-	a.Deadline = time.Now().Add(timeout)
-	return a.Check()
+// reading says how much of a stream the view needs. A filter needs all that it can get.
+func (a *viewArgs) reading(maxEvents int) exchange.Reading {
+	how := exchange.Reading{MaxEvents: maxEvents}
+	if !a.Filters() && a.View != view.Outline {
+		how.Enough = min(a.Offset, exchange.MaxBody) + a.MaxBytes
+	}
+	return how
 }
 
 type readResponseArgs struct {
@@ -39,7 +47,7 @@ type readResponseArgs struct {
 	timeout time.Duration
 }
 
-func readResponseTool(presenter *present.Presenter) tool.Tool {
+func (k *kit) readResponseTool() tool.Tool {
 	return tool.Define(tool.Tool{
 		Name:  "read_response",
 		Title: "Read a held response",
@@ -51,12 +59,15 @@ func readResponseTool(presenter *present.Presenter) tool.Tool {
 			id := tool.String(&a.id, "id", "The response's id.").MustBeGiven()
 			return append([]tool.Param{id, timeoutParam(&a.timeout).Hidden()}, a.viewParams()...)
 		},
-		Stray: (*readResponseArgs).noteStray,
-		Run: func(ctx context.Context, _ *tool.Call, a *readResponseArgs) (tool.Result, error) {
-			if err := a.begin(a.timeout); err != nil {
+		Stray: (*readResponseArgs).takeStray,
+		Run: func(ctx context.Context, call *tool.Call, a *readResponseArgs) (tool.Result, error) {
+			if err := body.Check(a.Selection); err != nil {
 				return tool.Result{}, invalid(err)
 			}
-			return presenter.Recall(ctx, a.id, a.Options)
+			x, end := k.begin(ctx, call, exchange.Terms{Timeout: a.timeout})
+			defer end()
+			x.Note(a.notes...)
+			return k.presenter.Recall(x, a.id, a.Wish)
 		},
 	})
 }

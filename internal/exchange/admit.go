@@ -1,0 +1,29 @@
+package exchange
+
+import (
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+)
+
+// Reads reports whether req only reads, and so may be repeated.
+func (x *Exchange) Reads(req *fetch.Request) bool { return x.service.Client.Reads(req) }
+
+// admit refuses what the terms of the call rule out.
+func (x *Exchange) admit(req *fetch.Request) error {
+	switch {
+	case x.terms.OnlyReads && !x.Reads(req):
+		return errclass.InvalidParameter.Errorf("this tool only reads, so it sends no write, no mutation and no method override: use %s", x.terms.Twin)
+	case x.terms.Doubt != nil && (!policy.Reads(req.Method) || !x.Reads(req)):
+		return x.terms.Doubt
+	}
+	return nil
+}
+
+// onTerms returns req as the engine is to send it.
+func (x *Exchange) onTerms(req *fetch.Request) *fetch.Request {
+	bound := *req
+	bound.Tool, bound.Timeout = x.terms.Tool, 0
+	bound.OnlyReads = req.OnlyReads || x.terms.OnlyReads
+	return &bound
+}

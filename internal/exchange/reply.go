@@ -1,0 +1,91 @@
+package exchange
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/body"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/memory"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+// A Reply is a response with its body, as far as that was read, or several made into one.
+type Reply struct {
+	fetch.Head
+	Body *body.Body
+	// Size is that of the body as it came.
+	Size int64
+	// Partial says that the body is not all that was asked for, and one of Remarks says why.
+	Partial bool
+	// HasMore says that the body is one part of a longer list, and one of Remarks says so.
+	HasMore bool
+	// Remarks are shown with every view of the body.
+	Remarks  []string
+	Redactor *redact.Redactor
+
+	lease   *memory.Lease
+	claimed int64
+}
+
+// Load makes data the body of r.
+func (x *Exchange) Load(r *Reply, data []byte, contentType string) {
+	var location string
+	if len(r.Hops) > 0 {
+		location = r.URL()
+	}
+	r.Size = int64(len(data))
+	r.Body = body.New(x.service.Workers, body.Source{Data: data, ContentType: contentType, URL: location, Partial: r.Partial, Redactor: r.Redactor})
+}
+
+// Join returns a copy of the first reply that holds the memory, and masks the secrets, of them all.
+func Join(replies []*Reply) *Reply {
+	joined := *replies[0]
+	joined.claimed, joined.Redactor = 0, replies[len(replies)-1].Redactor
+	for _, r := range replies {
+		joined.claimed += r.claimed
+		r.claimed = 0
+	}
+	return &joined
+}
+
+// Release gives back the memory of a reply that a loop has done with. Any other is held until the call ends.
+func (r *Reply) Release() {
+	r.lease.Release(r.claimed)
+	r.claimed = 0
+}
+
+// Landed returns the request that gave r, which is req once its redirects are followed.
+func (r *Reply) Landed(req *fetch.Request) *fetch.Request {
+	final, err := weburl.Parse(r.URL())
+	if !r.Redirected() || err != nil {
+		return req
+	}
+	moved := req.To(final)
+	if r.Hops[len(r.Hops)-1].Method != req.Method {
+		return AsGET(moved)
+	}
+	return moved
+}
+
+// AsGET returns a request that reads req's URL. It lacks the headers that only
+// make sense for a write, or that could make the answer a part of the whole.
+func AsGET(req *fetch.Request) *fetch.Request {
+	get := *req
+	get.Method, get.Body, get.Header = http.MethodGet, fetch.Body{}, http.Header{}
+	for name, values := range req.Header {
+		if !isForWrites(name) {
+			get.Header[name] = values
+		}
+	}
+	return &get
+}
+
+func isForWrites(header string) bool {
+	switch header {
+	case "Range", "Expect", "Transfer-Encoding", "Destination", "Idempotency-Key":
+		return true
+	}
+	return strings.HasPrefix(header, "Content-") || strings.HasPrefix(header, "If-") || strings.Contains(header, "-Method")
+}

@@ -1,0 +1,96 @@
+package form
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/files"
+	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/session"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
+)
+
+// An Input is what a caller wants entered.
+type Input struct {
+	// Fields is a JSON object, by the controls' names.
+	Fields   gjson.Result
+	Selector string
+	Uploads  []files.Part
+}
+
+// Prepare gets the page that req names, and returns the request that submits its form.
+func Prepare(x *exchange.Exchange, req *fetch.Request, in Input) (*fetch.Request, error) {
+	visit := *req
+	if visit.Jar == nil {
+		visit.Jar = session.NewJar() // for this call only: the form needs the cookies of its page
+	}
+	get := visit
+	get.Method, get.FollowRedirects, get.KeepGzip = http.MethodGet, true, false
+	page, err := x.Open(&get)
+	if err != nil {
+		return nil, err
+	}
+	defer page.Close()
+	taken, err := page.Take(exchange.MaxBody, 0)
+	if err != nil {
+		return nil, err
+	}
+	refuse := func(cause error) error {
+		failure := errclass.InvalidParameter
+		if errors.Is(cause, context.DeadlineExceeded) {
+			failure = errclass.Timeout
+		}
+		return failure.Errorf("Nothing was submitted. %s gave %s, and %s", page.URL(), page.StatusLine(), page.Redactor().Shown(cause.Error()))
+	}
+	final, err := weburl.Parse(page.URL())
+	if err != nil {
+		return nil, refuse(err)
+	}
+	if taken.Partial {
+		return nil, refuse(fmt.Errorf("the page is over the limit of %s", content.Size(exchange.MaxBody)))
+	}
+	decoded, mediaType, _ := content.Read(taken.Bytes, page.ContentType(), false)
+	filled, err := Fill(x.Context(), x.Workers(), in.task(format.Source{Data: []byte(decoded.String), Type: mediaType, URL: page.URL()}))
+	if err != nil {
+		return nil, refuse(err)
+	}
+	submit, err := filled.Request(visit.To(final), decoded.Charset, in.Uploads)
+	if err != nil {
+		return nil, refuse(err)
+	}
+	x.Note(page.Redactor().Shown(submitted(submit, filled.Button)))
+	return submit, nil
+}
+
+func (in Input) task(page format.Source) Task {
+	task := Task{Page: page, Selector: in.Selector}
+	for key, member := range in.Fields.All() {
+		value := Value{Name: key.Str}
+		for _, item := range member.Array() {
+			value.Texts = append(value.Texts, jsonx.Text(item))
+		}
+		task.Values = append(task.Values, value)
+	}
+	for _, upload := range in.Uploads {
+		task.Uploads = append(task.Uploads, upload.Field)
+	}
+	return task
+}
+
+func submitted(req *fetch.Request, button string) string {
+	const maxButton = 60
+	note := "The form's request: " + req.Method + " " + req.URL.EscapedPath()
+	if button != "" {
+		note += fmt.Sprintf(", with the button %q", content.Abridge(button, maxButton))
+	}
+	return note + "."
+}
