@@ -16,6 +16,8 @@ type converter struct {
 	styles    *styles
 	numbering *numbering
 	notes     *notes
+	// plain leaves out link targets and images.
+	plain bool
 	// margins are the headers and footers that sections refer to.
 	margins []*parts.Node
 }
@@ -38,7 +40,7 @@ type story struct {
 func Document(src format.Source, options format.Options) (*document.Document, error) {
 	archive := parts.Open(src)
 	main := archive.Part(archive.Main())
-	c := &converter{styles: readStyles(main.Related("styles")), notes: readNotes(main)}
+	c := &converter{styles: readStyles(main.Related("styles")), notes: readNotes(main), plain: options.Plain}
 	c.numbering = readNumbering(main.Related("numbering"), c.styles)
 	body := &story{converter: c, w: markdown.NewWriter(options.Plain, archive.Fail), part: main}
 	archive.Stream(main.Name, "body", body.block)
@@ -81,7 +83,8 @@ func (s *story) block(n *parts.Node) {
 	case "sectPr":
 		s.section(n)
 	case "altChunk":
-		s.w.Note("Some content is embedded in another format, for Word to import, and is not read.")
+		s.closeParagraph(paragraphStyle{})
+		s.imported(s.part.Target(n.Ref("id")))
 	case "r", "oMath", "oMathPara", "del", "moveFrom":
 		s.inline(n, runStyle{})
 	default:

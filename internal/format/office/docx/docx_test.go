@@ -103,7 +103,7 @@ var bodies = map[string]struct{ body, want, note string }{
 	},
 	"an open field":    {body: `<p>«a»{REF</instrText></r></p><p>«b»</p>`, want: "a", note: "may be missing"},
 	"content controls": {body: `<sdt><sdtContent><p><sdt><sdtPr/><sdtContent>«a»</sdtContent></sdt><smartTag>«b»</smartTag></p></sdtContent></sdt>`, want: "ab"},
-	"imported content": {body: `<altChunk r:id="9"/>`, note: "not read"},
+	"imported content": {body: `<altChunk r:id="9"/>`, want: "[Imported]", note: "not read"},
 	"a table": {
 		body: "<tbl><tr>" + cell(`<gridSpan val="2"/>`, "a") + cell(`<vMerge val="restart"/>`, "b") + "</tr>" +
 			"<tr><trPr><del/></trPr>" + cell("", "gone") + "</tr>" +

@@ -10,6 +10,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
+	"github.com/fetchmcp/fetchmcp/internal/format/office/symbol"
 )
 
 const (
@@ -38,7 +39,9 @@ type count [levels]struct {
 type level struct {
 	// pattern is such as "%1.%2", and style is the paragraph style that has this level.
 	pattern, format, style string
-	start                  int
+	// font is that of the pattern.
+	font  string
+	start int
 	// restart is how many of the levels above restart this one.
 	restart int
 	// legal shows every level in digits.
@@ -77,6 +80,7 @@ func (l *list) define(at int, n *parts.Node) {
 	}
 	l.levels[at] = level{
 		pattern: content.Cut(n.Val("lvlText"), maxLabel), format: n.Val("numFmt"), style: n.Val("pStyle"),
+		font:  n.Child("rPr", "rFonts").Attr("ascii"),
 		start: n.Child("start").Int("val", 0), restart: n.Child("lvlRestart").Int("val", at), legal: n.Child("isLgl").On(),
 	}
 	if n.Child("lvlText") == nil {
@@ -130,6 +134,9 @@ func (l *list) advance(at int) {
 func (l *list) label(at int) string {
 	own := l.levels[at]
 	if own.format == "bullet" {
+		if box := symbol.InFont(own.font, own.pattern); slices.Contains([]string{"☐", "☑", "☒"}, box) { // a list of things to tick
+			return bullet + " " + box
+		}
 		return bullet
 	}
 	label := own.pattern

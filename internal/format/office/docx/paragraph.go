@@ -2,6 +2,7 @@ package docx
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
@@ -51,7 +52,7 @@ func (s *story) closeParagraph(style paragraphStyle) {
 func (s *story) heading(level int, label string, spans []markdown.Span) {
 	spans = without(markdown.Bold|markdown.Italic|markdown.Code, spans)
 	title := markdown.Clean(markdown.Styled(spans))
-	if label != "" && label != bullet {
+	if label = strings.TrimPrefix(label, bullet+" "); label != "" && label != bullet {
 		title = label + " " + title
 	}
 	if title == "" {

@@ -37,8 +37,9 @@ type paragraphStyle struct {
 type runStyle struct {
 	marks  markdown.Style
 	hidden bool
-	font   string
-	link   string
+	// font is that of ASCII, and highFont that of the other letters.
+	font, highFont string
+	link           string
 }
 
 // styles are the named styles of a document.
@@ -124,7 +125,8 @@ func (p paragraphStyle) with(properties *parts.Node, owner string) paragraphStyl
 func (s *styles) run(outer runStyle, properties *parts.Node) runStyle {
 	for _, id := range s.lineage(properties.Val("rStyle")) {
 		outer = outer.with(s.byID[id].Child("rPr"))
-		if name := s.name(id); name == "htmlcode" || name == "verbatimchar" || name == "sourcetext" {
+		switch s.name(id) {
+		case "htmlcode", "verbatimchar", "sourcetext":
 			outer.marks |= markdown.Code
 		}
 	}
@@ -148,6 +150,7 @@ func (r runStyle) with(properties *parts.Node) runStyle {
 			r.hidden = n.On()
 		case "rFonts":
 			r.font = cmp.Or(n.Attr("asciiTheme"), n.Attr("ascii"), r.font)
+			r.highFont = cmp.Or(n.Attr("hAnsiTheme"), n.Attr("hAnsi"), n.Attr("ascii"), r.highFont)
 		}
 	}
 	return r

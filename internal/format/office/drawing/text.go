@@ -120,7 +120,7 @@ func spans(part *parts.Part, paragraph *parts.Node) (all []markdown.Span) {
 func inFont(properties *parts.Node, text string) string {
 	var out strings.Builder
 	for _, r := range symbol.InFont(properties.Child("latin").Attr("typeface"), text) {
-		if r&^0xFF == symbol.PrivateCodes {
+		if symbol.IsPrivate(r) {
 			out.WriteString(symbol.InFont(properties.Child("sym").Attr("typeface"), string(r)))
 		} else {
 			out.WriteRune(r)

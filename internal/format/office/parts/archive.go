@@ -59,6 +59,20 @@ func (a *Archive) Fail(err error) {
 	}
 }
 
+// Try runs read, and returns its failure without recording it, so that other parts
+// can still be read. A limit is that of the whole file, and is recorded all the same.
+func (a *Archive) Try(read func()) error {
+	if a.err != nil {
+		return a.err
+	}
+	read()
+	err := a.err
+	if fault.Of(err) != fault.Limit {
+		a.err = nil
+	}
+	return err
+}
+
 // Damaged records that a part is not what it should be.
 func (a *Archive) Damaged(name string, cause error) {
 	a.Fail(fmt.Errorf("it is damaged: part %s: %w", content.Abridge(name, 200), cause))

@@ -6,8 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-// PrivateCodes is where the codes of a font of symbols may also be stored.
-const PrivateCodes = 0xF000
+// privateCodes is where the codes of a font of symbols may also be stored.
+const privateCodes = 0xF000
+
+// IsPrivate reports whether code means something only in a font of symbols.
+func IsPrivate(code rune) bool { return code&^0xFF == privateCodes }
 
 // A stretch is what a font draws for the codes from first on.
 type stretch struct {
@@ -15,30 +18,45 @@ type stretch struct {
 	drawn string
 }
 
-// fonts has all of Symbol, and the ticks, boxes, bullets, faces and arrows of the others.
-var fonts = map[string][]stretch{
-	"symbol": {
+// These are all of Symbol, and the ticks, boxes, bullets, faces and arrows of the others.
+var (
+	symbol = []stretch{
 		{0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"},
 		{0xA0, "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪ ⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"},
-	},
-	"wingdings": {
+	}
+	wingdings = []stretch{
 		{'J', "☺😐☹"}, {'l', "●○■☐☐☐☐⬧⧫◆❖⬥☒"}, {0x9E, "·•▪○○○◉◎○▪☐"},
 		{0xD8, "➢"}, {0xDF, "←→↑↓"}, {0xE7, "←→↑↓"}, {0xFB, "✗✓☒☑"},
-	},
-	"wingdings 2": {
+	}
+	wingdings2 = []stretch{
 		{'*', "☐"}, {'0', "☐"}, {'5', "☐"}, {'O', "✗✓☒☑☒☒⊗⊗"}, {0x95, "••●●○○○○◉◉▪▪■■☐☐☐☐"},
-	},
+	}
+)
+
+// IsFont reports whether a font is one of symbols.
+func IsFont(name string) bool { return stretchesOf(name) != nil }
+
+func stretchesOf(font string) []stretch {
+	switch font {
+	case "Symbol":
+		return symbol
+	case "Wingdings":
+		return wingdings
+	case "Wingdings 2":
+		return wingdings2
+	}
+	return nil
 }
 
 // InFont returns the characters that a font draws for text. In Symbol, the "m" of "5 mg" is a μ.
 func InFont(font, text string) string {
-	stretches := fonts[strings.ToLower(font)]
+	stretches := stretchesOf(font)
 	if stretches == nil {
 		return text
 	}
 	return strings.Map(func(code rune) rune {
-		if code&^0xFF == PrivateCodes {
-			code -= PrivateCodes
+		if IsPrivate(code) {
+			code -= privateCodes
 		}
 		if code <= ' ' || code > 0xFF {
 			return code
