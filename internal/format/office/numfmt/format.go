@@ -4,6 +4,7 @@ package numfmt
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -21,132 +22,123 @@ const (
 
 // A Format is the meaning of a format code. The zero Format is General.
 type Format struct {
+	// looks are tried in order.
+	looks []look
+}
+
+// A look is the meaning of one section of a format code.
+type look struct {
 	kind kind
-	// prefix and suffix are a quantity's currency or unit.
+	// when says to which numbers it applies.
+	when condition
+	// prefix and suffix are a quantity's currency, unit or words.
 	prefix, suffix string
 	percent        bool
+	// saysSign is set if the prefix stands for a minus, as an arrow does.
+	saysSign bool
 	// mask is a code's pattern, as a [section] has it.
 	mask string
 }
 
+func (f Format) lookOf(x float64) look {
+	for _, l := range f.looks {
+		if l.when.holds(x) {
+			return l
+		}
+	}
+	return look{}
+}
+
+// builtins are the ranges of ids that are not General. The first that fits counts.
+var builtins = []struct {
+	first, last int
+	code        string
+}{
+	{9, 10, "0%"}, {67, 68, "0%"}, {46, 46, "[h]"}, {79, 79, "[h]"}, {22, 22, "d h"}, {77, 77, "d h"},
+	{18, 21, "h"}, {32, 33, "h"}, {45, 47, "h"}, {75, 80, "h"},
+	{14, 17, "d"}, {27, 36, "d"}, {50, 58, "d"}, {71, 81, "d"},
+}
+
 // Builtin returns a format that files name only by its id.
 func Builtin(id int) Format {
-	within := func(low, high int) bool { return low <= id && id <= high }
-	switch {
-	case id == 9 || id == 10 || id == 67 || id == 68:
-		return Parse("0%")
-	case id == 46 || id == 79:
-		return Format{kind: elapsed}
-	case id == 22 || id == 77:
-		return Format{kind: dateTime}
-	case within(18, 21) || within(32, 33) || within(45, 47) || within(75, 76) || within(78, 80):
-		return Format{kind: clock}
-	case within(14, 17) || within(27, 36) || within(50, 58) || within(71, 81):
-		return Format{kind: date}
+	for _, b := range builtins {
+		if b.first <= id && id <= b.last {
+			return Parse(b.code)
+		}
 	}
 	return Format{}
 }
 
-// Parse reads a format code such as "yyyy-mm-dd" or "0.0%".
+// Parse reads a format code such as "yyyy-mm-dd" or "0.0%;(0.0%)".
 func Parse(text string) Format {
 	const maxLength = 255 // as in Excel
 	if len(text) > maxLength*utf8.UTFMax {
 		return Format{}
 	}
-	s := scan(strings.NewReplacer("General", "#", "GENERAL", "#", "general", "#").Replace(text))
-	symbols := s.symbols
-	hasTime := strings.ContainsAny(symbols, "hs")
-	hasDate := strings.ContainsAny(symbols, "yd") || !hasTime && !strings.ContainsAny(symbols, digitSymbols) && strings.ContainsAny(symbols, "me")
-	switch {
-	case s.elapsed:
-		return Format{kind: elapsed}
-	case hasDate && hasTime:
-		return Format{kind: dateTime}
-	case hasDate:
-		return Format{kind: date}
-	case hasTime:
-		return Format{kind: clock}
+	sections := scanAll(strings.NewReplacer("General", "#", "GENERAL", "#", "general", "#").Replace(text))
+	if kind := sections[0].kind(); kind != quantity {
+		return Format{[]look{{kind: kind}}}
 	}
-	return numeric(s)
-}
-
-const digitSymbols = "0#?"
-
-func numeric(s section) Format {
-	symbols := s.symbols
-	first, last := strings.IndexByte(s.pattern, digit), strings.LastIndexByte(s.pattern, digit)
-	switch {
-	case first < 0 || s.conditional:
-		return Format{}
-	case len(symbols) > 1 && strings.Trim(symbols, "0") == "" && !strings.ContainsAny(s.pattern, "0123456789"):
-		return Format{kind: code, mask: s.pattern}
-	}
-	f := Format{kind: quantity, percent: strings.Count(symbols, "%") == 1}
-	prefix, suffix := strings.TrimLeft(s.pattern[:first], " +"), strings.TrimRight(s.pattern[last+1:], " ")
-	// The unit of a number that is shown in thousands is not the unit of its value.
-	scaled := strings.HasSuffix(symbols, ",") || strings.Contains(symbols, ",.") || strings.Count(symbols, "%") > 1
-	if !scaled && !strings.ContainsAny(prefix+suffix, "0123456789") && !strings.ContainsAny(prefix, "-(") {
-		f.prefix, f.suffix = prefix, suffix
-	} else {
-		f.percent = false
+	var f Format
+	for _, s := range sections {
+		l := s.look()
+		// Brackets, a colour or a currency do not say that a number is negative, to one who reads it as text.
+		words := strings.TrimFunc(l.prefix, func(r rune) bool { return unicode.In(r, unicode.Sc, unicode.Z) })
+		l.saysSign = l.saysSign && words != "" && !strings.Contains(sections[0].pattern, words)
+		f.looks = append(f.looks, l)
 	}
 	return f
 }
 
-// digit stands for a digit in a pattern.
-const digit = 0
+const digitSymbols = "0#?"
 
-// A section is the part of a format code that applies to positive numbers.
-type section struct {
-	// symbols are the characters that have a meaning, in lower case.
-	symbols string
-	// pattern is the text that is shown, with [digit] in the place of each digit.
-	pattern              string
-	elapsed, conditional bool
-}
-
-func scan(text string) (s section) {
-	for text != "" && text[0] != ';' {
-		r, size := utf8.DecodeRuneInString(text)
-		token := text[:size]
-		text = text[size:]
-		switch r {
-		case '"':
-			token, text, _ = strings.Cut(text, `"`)
-			s.pattern += token
-		case '[':
-			token, text, _ = strings.Cut(text, "]")
-			s.bracket(token)
-		case '\\', '_', '*': // the next character is text, or only takes up room
-			_, size = utf8.DecodeRuneInString(text)
-			if r == '\\' {
-				s.pattern += text[:size]
-			}
-			text = text[size:]
-		case '0', '#', '?':
-			s.symbols, s.pattern = s.symbols+token, s.pattern+string(rune(digit))
-		case '%':
-			s.symbols, s.pattern = s.symbols+token, s.pattern+token
-		default:
-			if r == '.' || r == ',' || r == '/' || r == '@' || 'a' <= r|0x20 && r|0x20 <= 'z' {
-				s.symbols += strings.ToLower(token)
-			} else {
-				s.pattern += token
-			}
-		}
-	}
-	return s
-}
-
-// bracket reads a currency, a condition or a unit of elapsed time. Colours mean nothing here.
-func (s *section) bracket(text string) {
+// kind tells the kinds of time from a quantity.
+func (s section) kind() kind {
+	hasTime := strings.ContainsAny(s.symbols, "hs")
+	hasMonthOrEra := !hasTime && !strings.ContainsAny(s.symbols, digitSymbols) && strings.ContainsAny(s.symbols, "me")
+	hasDate := strings.ContainsAny(s.symbols, "yd") || hasMonthOrEra
 	switch {
-	case strings.HasPrefix(text, "$"):
-		currency, _, _ := strings.Cut(text[1:], "-")
-		s.pattern += currency
-	case strings.ContainsAny(text, "<=>"):
-		s.conditional = true
-	case text != "" && strings.Trim(text, "hmsHMS") == "":
-		s.elapsed = true
+	case s.elapsed:
+		return elapsed
+	case hasDate && hasTime:
+		return dateTime
+	case hasDate:
+		return date
+	case hasTime:
+		return clock
 	}
+	return quantity
+}
+
+func (s section) look() look {
+	first, last := strings.IndexByte(s.pattern, digit), strings.LastIndexByte(s.pattern, digit)
+	if first < 0 {
+		return look{when: s.when}
+	}
+	isCode := len(s.symbols) > 1 && strings.Trim(s.symbols, "0") == "" && !strings.ContainsAny(s.pattern, "0123456789")
+	if isCode && s.when != negative {
+		return look{kind: code, when: s.when, mask: s.pattern}
+	}
+	prefix, suffix := strings.TrimLeft(s.pattern[:first], " +"), strings.TrimRight(s.pattern[last+1:], " ")
+	if s.when == negative {
+		prefix, suffix = withoutSign(prefix, suffix)
+	}
+	// The unit of a number that is shown in thousands is not the unit of its value.
+	scaled := strings.HasSuffix(s.symbols, ",") || strings.Contains(s.symbols, ",.") || strings.Count(s.symbols, "%") > 1
+	if scaled || strings.ContainsAny(prefix+suffix, "0123456789") || strings.ContainsAny(prefix, "-(") {
+		return look{when: s.when}
+	}
+	return look{
+		when: s.when, prefix: prefix, suffix: suffix, percent: strings.Contains(s.symbols, "%"),
+		saysSign: s.when == negative && !strings.ContainsAny(s.pattern, "-−("),
+	}
+}
+
+// withoutSign removes the minus or the brackets of a negative number.
+func withoutSign(prefix, suffix string) (string, string) {
+	if before, after, isBracketed := strings.Cut(prefix, "("); isBracketed {
+		prefix, suffix = before+after, strings.Replace(suffix, ")", "", 1)
+	}
+	prefix = strings.NewReplacer("-", "", "−", "").Replace(prefix)
+	return strings.TrimLeft(prefix, " "), strings.TrimRight(suffix, " -")
 }

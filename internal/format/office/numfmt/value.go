@@ -35,18 +35,20 @@ func (f Format) Apply(stored string, epoch Epoch) Value {
 	if err != nil || strings.ContainsFunc(stored, notInNumber) {
 		return Value{Text: stored}
 	}
-	if text, ok := f.temporal(x, epoch); ok {
+	l := f.lookOf(x)
+	if text, ok := l.temporal(x, epoch); ok {
 		return Value{Text: text}
 	}
 	number := exact(stored, x)
-	if f.kind == code && isDigits(number) {
-		return Value{Text: masked(number, f.mask)}
+	if l.kind == code && isDigits(number) {
+		return Value{Text: masked(number, l.mask)}
 	}
-	text, negative := strings.CutPrefix(number, "-")
-	if f.percent {
+	text, isNegative := strings.CutPrefix(number, "-")
+	if l.percent {
 		text = hundredfold(text)
 	}
-	if text = f.prefix + text + f.suffix; negative {
+	text = l.prefix + text + l.suffix
+	if isNegative && !l.saysSign {
 		text = "-" + text
 	}
 	return Value{Text: text, Number: number}
@@ -72,7 +74,8 @@ func exact(stored string, x float64) string {
 	}
 	const floatDigits = 15
 	shortest := strconv.FormatFloat(x, 'f', -1, 64)
-	if len(stored) > len(shortest) && significant(shortest) > floatDigits && significant(stored) > floatDigits+2 && jsonx.Valid(stored) {
+	hasMoreDigits := significant(shortest) > floatDigits && significant(stored) > floatDigits+2
+	if hasMoreDigits && len(stored) > len(shortest) && jsonx.Valid(stored) {
 		return stored
 	}
 	return shortest
@@ -111,25 +114,25 @@ func masked(digits, mask string) string {
 }
 
 // temporal spells a count of days in ISO 8601. A format that hides the time or the date does not hide it here.
-func (f Format) temporal(days float64, epoch Epoch) (text string, ok bool) {
+func (l look) temporal(days float64, epoch Epoch) (text string, ok bool) {
 	const (
 		lastDay = 2958465 // 9999-12-31
 		day     = 24 * 60 * 60 * 1000
 		// A time that is under a year is a duration, and not a day in 1900.
 		year = 366
 	)
-	if f.kind < date || math.Abs(days) >= lastDay+1 {
+	if l.kind < date || math.Abs(days) >= lastDay+1 {
 		return "", false
 	}
 	millis := int64(math.Round(days * day))
 	switch {
-	case f.kind == elapsed, f.kind == clock && days < year:
+	case l.kind == elapsed, l.kind == clock && days < year:
 		return duration(millis), true
 	case epoch == Epoch1900 && 0 <= millis && millis < day: // day 0 is no date
-		return duration(millis), millis > 0 || f.kind == dateTime
+		return duration(millis), millis > 0 || l.kind == dateTime
 	}
 	whole := int(math.Floor(float64(millis) / day))
-	if millis -= int64(whole) * day; millis == 0 && f.kind == date {
+	if millis -= int64(whole) * day; millis == 0 && l.kind == date {
 		return calendar(whole, epoch), true
 	}
 	return calendar(whole, epoch) + "T" + duration(millis), true

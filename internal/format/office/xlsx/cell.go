@@ -5,13 +5,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
-	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/numfmt"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
-	"github.com/fetchmcp/fetchmcp/internal/format/office/symbol"
 )
 
 // A cell is a value in a column, counting from 1.
@@ -20,80 +15,50 @@ type cell struct {
 	text   string
 	// literal is the value in JSON, unless that is a string.
 	literal string
+	// span is how many of the table's next columns it is merged across.
+	span int32
+	// struck is set if all of it is struck out, and uncalculated if text is its formula.
+	struck, uncalculated bool
+	// spelled is set for a date or a code, whose text is not what a formula would get.
+	spelled bool
 }
 
 // value reads a c element. A formula that was never calculated is given as its text.
 func (s *sheet) value(n *parts.Node) cell {
+	style := at(s.book.styles, n.Int("s", 0))
 	kind, stored, formula := n.Attr("t"), n.Child("v").Text(), n.Child("f")
+	isEmptyString := kind == "str" && n.Child("v") != nil
+	c := cell{struck: style.font.isStruck()}
 	switch {
 	case n.Child("is") != nil && (kind == "inlineStr" || stored == ""):
-		return cell{text: richText(n.Child("is"))}
-	case formula != nil && stored == "" && (kind != "str" || n.Child("v") == nil):
-		s.uncalculated = true
-		return cell{text: formulaText(formula)}
+		c.text = readString(n.Child("is")).in(style.font)
+	case stored == "" && formula != nil && !isEmptyString:
+		c.text, c.uncalculated = style.font.mark(formulaText(formula.Text())), true
 	case stored == "":
-		return cell{}
+	case kind == "s":
+		c.text = s.sharedString(stored).in(style.font)
+	case kind == "b":
+		c.literal = strconv.FormatBool(stored == "1" || strings.EqualFold(stored, "true"))
+		c.text = style.font.mark(strings.ToUpper(c.literal))
+	case kind == "" || kind == "n":
+		value := style.format.Apply(stored, s.book.epoch)
+		c.text, c.literal, c.spelled = style.font.mark(value.Text), value.Number, value.Number == ""
+	default: // a formula's string, an error, or a date that is already in ISO 8601
+		c.text = richString{plain: unescaped(stored)}.in(style.font)
 	}
-	switch kind {
-	case "s":
-		at, err := strconv.Atoi(strings.TrimSpace(stored))
-		if err != nil || at < 0 || at >= len(s.book.strings) {
-			s.book.archive.Damaged(s.part.Name, errors.New("a cell refers to a string that is missing"))
-			return cell{}
-		}
-		return cell{text: s.book.strings[at]}
-	case "b":
-		literal := strconv.FormatBool(stored == "1" || strings.EqualFold(stored, "true"))
-		return cell{text: strings.ToUpper(literal), literal: literal}
-	case "", "n":
-		var format numfmt.Format
-		if style := n.Int("s", 0); 0 <= style && style < len(s.book.formats) {
-			format = s.book.formats[style]
-		}
-		value := format.Apply(stored, s.book.epoch)
-		return cell{text: value.Text, literal: value.Number}
+	return c
+}
+
+func (s *sheet) sharedString(index string) richString {
+	i, err := strconv.Atoi(strings.TrimSpace(index))
+	if err != nil || i < 0 || i >= len(s.book.strings) {
+		s.book.archive.Damaged(s.part.Name, errors.New("a cell refers to a string that is missing"))
+		return richString{}
 	}
-	return cell{text: unescaped(stored)} // a formula's string, an error, or a date that is already in ISO 8601
+	return s.book.strings[i]
 }
 
 // formulaText has no text to give for a cell that shares the formula of another.
-func formulaText(formula *parts.Node) string {
-	return "=" + cmp.Or(strings.TrimPrefix(formula.Text(), "="), "(filled from another cell)")
-}
-
-// richText reads a string, without the runs that only say how to pronounce it.
-func richText(item *parts.Node) string {
-	text := item.Child("t").Text()
-	if item.Child("r") != nil {
-		var spans []markdown.Span
-		for run := range item.All("r") {
-			position := run.Val("rPr", "vertAlign")
-			spans = append(spans, markdown.Span{
-				Text:  symbol.InFont(run.Val("rPr", "rFont"), run.Child("t").Text()),
-				Style: markdown.Superscript.If(position == "superscript") | markdown.Subscript.If(position == "subscript"),
-			})
-		}
-		text += markdown.Styled(spans)
-	}
-	return unescaped(text)
-}
-
-// unescaped reads the _x000D_ with which a string spells what XML cannot hold.
-func unescaped(text string) string {
-	const length = len("_x000D_")
-	if !strings.Contains(text, "_x") {
-		return text
-	}
-	var units []uint16
-	for text != "" {
-		if len(text) >= length && strings.HasPrefix(text, "_x") && text[length-1] == '_' {
-			if unit, err := strconv.ParseUint(text[2:length-1], 16, 16); err == nil {
-				units, text = append(units, uint16(unit)), text[length:]
-				continue
-			}
-		}
-		r, size := utf8.DecodeRuneInString(text)
-		units, text = utf16.AppendRune(units, r), text[size:]
-	}
-	return string(utf16.Decode(units))
+func formulaText(formula string) string {
+	return "=" + cmp.Or(strings.TrimPrefix(formula, "="), "(filled from another cell)")
 }

@@ -2,16 +2,16 @@ package xlsx
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/table"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
-
-// maxSheetNotes is how many notes on single sheets are given.
-const maxSheetNotes = 12
 
 // JSON gives an object of sheet names to arrays of objects keyed by the header.
 func JSON(src format.Source, _ format.Options) (*document.Document, error) {
@@ -22,26 +22,73 @@ func JSON(src format.Source, _ format.Options) (*document.Document, error) {
 	var sheets jsonx.Members
 	var notes []string
 	for _, s := range b.sheets {
+		if s.damage != nil {
+			continue
+		}
 		objects, err := table.Objects(s.tableRows)
 		if err != nil {
 			return nil, err
 		}
 		sheets.Add(s.name, objects.Text)
-		for _, note := range objects.Notes {
+		for _, note := range slices.Concat(s.struckNotes(), s.tableNotes(), objects.Notes) {
 			notes = append(notes, "Sheet "+jsonx.Quote(s.name)+": "+note)
 		}
 	}
-	if more := len(notes) - maxSheetNotes; more > 0 {
-		notes = append(notes[:maxSheetNotes], fmt.Sprintf(`There are %d more such notes; view "auto" without jq shows every cell.`, more))
-	}
-	return &document.Document{Text: sheets.Object(), Notes: append(b.notes(), notes...)}, nil
+	return &document.Document{Text: sheets.Object(), Notes: append(b.notes(), table.FirstNotes(notes)...)}, nil
 }
 
 func (s *sheet) tableRows(yield func(table.Row) bool) {
+	main := s.mainTable()
 	for _, r := range s.rows {
-		cells := spread(s, r, func(c cell) table.Cell { return table.Cell{Text: cmp.Or(c.literal, c.text), Literal: c.literal != ""} })
-		if !yield(table.Row{Number: r.number, Cells: cells}) {
+		next := s.tableRow(r)
+		if main != nil && r.number == main.from.row {
+			next.Heads = main.names == nil
+			if !next.Heads && !yield(table.Row{Number: r.number, Cells: s.tableRow(main.header(s)).Cells, Heads: true}) {
+				return
+			}
+		}
+		if !yield(next) {
 			return
 		}
 	}
+}
+
+func (s *sheet) tableRow(r row) table.Row {
+	return table.Row{Number: r.number, Cells: spread(s, r, func(c cell) table.Cell {
+		link := s.links[address{r.number, c.column}]
+		if strings.TrimPrefix(link, "mailto:") == c.text {
+			link = ""
+		}
+		return table.Cell{Text: cmp.Or(c.literal, c.text), Literal: c.literal != "", Span: int(c.span), Link: link}
+	})}
+}
+
+// struckNotes names the struck-out numbers, which have no mark in JSON.
+func (s *sheet) struckNotes() []string {
+	var struck []string
+	for at, c := range s.cells {
+		if c.struck && c.literal != "" {
+			struck = append(struck, at.String())
+		}
+	}
+	if struck == nil {
+		return nil
+	}
+	return []string{"Struck-out text is marked ~~so~~. Struck-out numbers have no mark, and a sum counts them: " +
+		content.Abridge(strings.Join(struck, ", "), maxQuoted) + "."}
+}
+
+// tableNotes warns of the headers that jq takes for records.
+func (s *sheet) tableNotes() []string {
+	var others []string
+	for i := range s.tables {
+		if t := &s.tables[i]; t != s.mainTable() {
+			others = append(others, strconv.Itoa(t.from.row))
+		}
+	}
+	if others == nil {
+		return nil
+	}
+	return []string{"Another table starts at row " + content.Abridge(strings.Join(others, " and at "), maxQuoted) +
+		", and its rows have the keys of the first. Without jq, each table has its own header."}
 }

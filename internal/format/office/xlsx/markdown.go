@@ -8,6 +8,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
 // Document gives a section for each sheet, with its table and then its comments and drawings.
@@ -19,10 +20,15 @@ func Document(src format.Source, options format.Options) (*document.Document, er
 			break
 		}
 		w.Heading(1, s.name, s.name) // made-up anchors would confuse sheets such as "1.1" and "11"
-		s.link(w)
-		s.writeTable(w)
-		s.writeComments(w)
-		s.writeDrawing(w)
+		if s.damage != nil {
+			w.Paragraph("This sheet is damaged, and cannot be read.")
+			continue
+		}
+		s.writeCells(w)
+		_ = b.try("A comment or a drawing of sheet "+jsonx.Quote(s.name), func() { // the notes tell of a failure
+			s.writeComments(w)
+			s.writeDrawing(w)
+		})
 	}
 	if err := b.archive.Err(); err != nil {
 		return nil, err
@@ -32,35 +38,48 @@ func Document(src format.Source, options format.Options) (*document.Document, er
 	return d, nil
 }
 
-// link makes links of the cells that have one, and of the first of a range.
-func (s *sheet) link(w *markdown.Writer) {
-	for n := range s.root.Child("hyperlinks").All("hyperlink") {
-		at, _ := parseRange(n.Attr("ref"))
-		target := markdown.WithFragment(s.part.Link(n.Ref("id")), n.Attr("location"))
-		if c := s.cell(at); c != nil && s.book.spend(0, len(c.text)+len(target)) {
-			c.text = w.Link(c.text, target)
-		}
-	}
-}
-
-func (s *sheet) writeTable(w *markdown.Writer) {
+// writeCells starts a new table at each that the sheet declares, so that it has its own header.
+func (s *sheet) writeCells(w *markdown.Writer) {
 	if len(s.rows) == 0 {
 		w.Paragraph("No cell has a value.")
 		return
 	}
-	titles := s.titles()
-	rows := s.rows[titles:]
-	for _, title := range s.rows[:titles] {
-		w.Paragraph(markdown.Clean(title.cells[0].text))
+	starts := []int{s.titles()}
+	for _, t := range s.tables {
+		if start, isFilled := s.index(t.from.row); isFilled {
+			starts[0] = min(starts[0], start)
+			starts = append(starts, start)
+		}
+	}
+	for _, title := range s.rows[:starts[0]] {
+		w.Paragraph(s.shown(w, title, title.cells[0]))
+	}
+	for i, end := range append(starts[1:], len(s.rows)) {
+		s.writeTable(w, s.rows[starts[i]:end])
+	}
+}
+
+func (s *sheet) writeTable(w *markdown.Writer, rows []row) {
+	if len(rows) == 0 {
+		return
 	}
 	s.writeExtent(w, rows)
 	w.Rows(len(s.columns), func(yield func([]string) bool) {
 		for _, r := range rows {
-			if !yield(spread(s, r, func(c cell) string { return markdown.Clean(c.text) })) {
+			if !yield(spread(s, r, func(c cell) string { return s.shown(w, r, c) })) {
 				return
 			}
 		}
 	})
+}
+
+// shown returns the text of a cell with its link.
+func (s *sheet) shown(w *markdown.Writer, r row, c cell) string {
+	text, link := markdown.Clean(c.text), s.links[address{r.number, c.column}]
+	if isFormula(link) {
+		return text + " (" + link + ")"
+	}
+	return w.Link(text, link)
 }
 
 // titles counts the rows of one text that stand above a table, and would otherwise be its header.
@@ -90,7 +109,7 @@ func (s *sheet) writeExtent(w *markdown.Writer, rows []row) {
 func (s *sheet) writeComments(w *markdown.Writer) {
 	if name := s.part.OfKind("comments"); s.part.Has(name) {
 		for comment := range s.part.Tree(name).All("comment") {
-			w.Paragraph("Comment on " + comment.Attr("ref") + ": " + markdown.Clean(richText(comment.Child("text"))))
+			w.Paragraph("Comment on " + comment.Attr("ref") + ": " + markdown.Clean(readString(comment.Child("text")).in(font{})))
 		}
 	}
 }

@@ -22,9 +22,17 @@ type sheet struct {
 	// columns are those in use, in order.
 	columns []int
 	// zeros are the formulas whose saved 0 may stand in for a result.
-	zeros map[address]string
+	zeros  map[address]string
+	tables []declaredTable
 
-	hidden, hidesCells, uncalculated, repeats bool
+	// links are where cells lead. Some come from linkFormulas, of which sharedLinks has those that fill other cells.
+	links        map[address]string
+	linkFormulas []linkFormula
+	sharedLinks  map[string]linkFormula
+
+	hidden, hidesCells, repeats, hasUnfollowed bool
+	// damage is why it could not be read.
+	damage error
 }
 
 // A row has its cells in the order of their columns.
@@ -37,8 +45,9 @@ func (r row) index(column int) (int, bool) {
 	return slices.BinarySearchFunc(r.cells, column, func(c cell, column int) int { return cmp.Compare(c.column, column) })
 }
 
-func (s *sheet) read() {
-	s.zeros = map[address]string{}
+func (s *sheet) read(partName string) {
+	s.part = s.book.archive.Part(partName)
+	s.zeros, s.links, s.sharedLinks = map[address]string{}, map[address]string{}, map[string]linkFormula{}
 	number := 0
 	s.root = s.part.Stream(s.part.Name, "sheetData", func(n *parts.Node) {
 		number = cmp.Or(n.Int("r", 0), parseAddress(n.Child("c").Attr("r")).row, number+1)
@@ -63,16 +72,12 @@ func (s *sheet) readRow(number int, n *parts.Node) {
 	for element := range n.All("c") {
 		column = cmp.Or(parseAddress(element.Attr("r")).column, column+1)
 		c := s.value(element)
-		if formula := element.Child("f"); formula != nil && s.book.stale {
-			switch element.Child("v").Text() {
-			case "":
-			case "0":
-				s.zeros[address{number, column}] = formulaText(formula)
-			default:
-				s.book.calculated = true
-			}
+		c.column = column
+		if formula := element.Child("f"); formula != nil {
+			s.noteResult(address{number, column}, formula, element.Child("v").Text())
+			s.noteLink(address{number, column}, formula)
 		}
-		if c.column = column; strings.TrimSpace(c.text) != "" && s.book.spend(1, len(c.text)) {
+		if strings.TrimSpace(c.text) != "" && s.book.spend(1, len(c.text)) {
 			r.cells = append(r.cells, c)
 		}
 	}
@@ -82,6 +87,17 @@ func (s *sheet) readRow(number int, n *parts.Node) {
 	if len(r.cells) > 0 {
 		s.rows = append(s.rows, r)
 		s.hidesCells = s.hidesCells || n.Flag("hidden")
+	}
+}
+
+// noteResult gathers the signs that a workbook was never calculated.
+func (s *sheet) noteResult(at address, formula *parts.Node, result string) {
+	switch {
+	case !s.book.stale || result == "":
+	case result == "0":
+		s.zeros[at] = formulaText(formula.Text())
+	default:
+		s.book.calculated = true
 	}
 }
 
@@ -106,25 +122,33 @@ func (s *sheet) order() {
 func (s *sheet) settle() {
 	for n := range s.root.Child("cols").All("col") {
 		at, _ := slices.BinarySearch(s.columns, n.Int("min", 0))
-		s.hidesCells = s.hidesCells || n.Flag("hidden") && at < len(s.columns) && s.columns[at] <= n.Int("max", 0)
+		if isUsed := at < len(s.columns) && s.columns[at] <= n.Int("max", 0); isUsed && n.Flag("hidden") {
+			s.hidesCells = true
+		}
 	}
 	if !s.book.calculated { // a program that cannot calculate saved a 0 for every formula
 		for at, formula := range s.zeros {
 			if c := s.cell(at); c != nil {
-				c.text, c.literal, s.uncalculated = formula, "", true
+				c.text, c.literal, c.uncalculated = formula, "", true
 			}
 		}
 	}
 	for merge := range s.root.Child("mergeCells").All("mergeCell") {
-		s.fillDown(parseRange(merge.Attr("ref")))
+		s.merge(parseRange(merge.Attr("ref")))
 	}
 }
 
-// fillDown repeats merged text in the rows that it labels, so that a filter finds
+// merge repeats merged text in the rows that it labels, so that a filter finds
 // them all. A number is not repeated, or a sum would count it again.
-func (s *sheet) fillDown(from, to address) {
+func (s *sheet) merge(from, to address) {
 	top := s.cell(from)
-	if top == nil || top.literal != "" {
+	if top == nil {
+		return
+	}
+	first, _ := slices.BinarySearch(s.columns, from.column)
+	end, _ := slices.BinarySearch(s.columns, to.column+1)
+	top.span = int32(max(end-first-1, 0))
+	if top.literal != "" {
 		return
 	}
 	for r := range s.between(from.row+1, to.row) {
@@ -149,6 +173,26 @@ func (s *sheet) between(first, last int) iter.Seq[*row] {
 
 func (s *sheet) index(number int) (int, bool) {
 	return slices.BinarySearchFunc(s.rows, number, func(r row, number int) int { return cmp.Compare(r.number, number) })
+}
+
+// cells yields each cell that has a value.
+func (s *sheet) cells(yield func(address, cell) bool) {
+	for _, r := range s.rows {
+		for _, c := range r.cells {
+			if !yield(address{r.number, c.column}, c) {
+				return
+			}
+		}
+	}
+}
+
+func (s *sheet) hasUncalculated() bool {
+	for _, c := range s.cells {
+		if c.uncalculated {
+			return true
+		}
+	}
+	return false
 }
 
 // cell returns the cell at an address, or nil if it is empty.

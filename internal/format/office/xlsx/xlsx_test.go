@@ -15,7 +15,8 @@ import (
 
 type files = officetest.Files
 
-// file has one sheet, with rows and then more. Its cell styles are General, a date and a percentage.
+// file has one sheet, with rows and then more. Its cell styles are General, a date,
+// a percentage, struck out, and Wingdings.
 func file(rows, more string) files {
 	return files{
 		"xl/workbook.xml":            book("", ""),
@@ -24,7 +25,8 @@ func file(rows, more string) files {
 		"xl/_rels/a.xml.rels":        officetest.Relations("1 hyperlink https://example.test/", "2 drawing drawing.xml"),
 		"xl/drawing.xml":             "<wsDr><sp><txBody><p><r><t>Draft</t></r></p></txBody></sp></wsDr>",
 		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0%"/></numFmts>
-			<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
+			<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/><xf fontId="1"/><xf fontId="2"/></cellXfs>
+			<fonts><font/><font><strike/></font><font><name val="Wingdings"/></font></fonts><dxfs><dxf><font><strike/></font></dxf></dxfs></styleSheet>`,
 		"xl/sharedStrings.xml": `<sst><si><t>茶</t><rPh><t>チャ</t></rPh></si><si><t>a_x000A_b_x005F_x0041_</t></si>
 			<si><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>3</t></r></si></sst>`,
 	}
@@ -65,6 +67,10 @@ func TestValues(t *testing.T) {
 		{`<c t="s"><v>1</v></c>`, "a<br>b_x0041_", `"a\nb_x0041_"`, ""},
 		{`<c t="s"><v>2</v></c>`, "10^3", `"10^3"`, ""},
 		{`<c t="str"><f>A9</f><v>007</v></c>`, "007", `"007"`, ""},
+		{`<c s="3" t="s"><v>0</v></c>`, "~~茶~~", `"~~茶~~"`, ""},
+		{`<c s="3"><is><r><t>old</t></r><r><rPr><b/></rPr><t> new</t></r></is></c>`, "~~old~~ new", `"~~old~~ new"`, ""},
+		{`<c><is><r><rPr><strike/></rPr><t>9</t></r><r><rPr><strike val="0"/></rPr><t> 7</t></r></is></c>`, "~~9~~ 7", `"~~9~~ 7"`, ""},
+		{`<c s="4" t="str"><v>þ</v></c>`, "☑", `"☑"`, ""},
 		{`<c><f>1-1</f><v>0</v></c>`, "0", "0", ""},
 		{`<c><f>6*7</f><v/></c>`, "=6*7", `"=6*7"`, "no saved result"},
 	} {
@@ -124,7 +130,17 @@ var sheets = map[string]struct{ rows, more, text, json, note string }{
 	},
 	"a link and a text box": {
 		rows: header + line("A2=Assam", "B2=1"), more: `<hyperlinks><hyperlink ref="A2" r:id="1"/></hyperlinks><drawing r:id="2"/>`,
-		text: "| tea | kg |\n|---|---|\n| [Assam](https://example.test/) | 1 |\n\nDraft", json: `[{"tea":"Assam","kg":1}]`,
+		text: "| tea | kg |\n|---|---|\n| [Assam](https://example.test/) | 1 |\n\nDraft", json: `[{"tea":"Assam","tea_link":"https://example.test/","kg":1}]`,
+	},
+	"a header of two rows": {
+		rows: line("A1=tea", "B1=kg") + line("B2=in", "D2=out") + line("A3=Assam", "B3=1", "D3=2"),
+		more: `<mergeCells><mergeCell ref="B1:D1"/></mergeCells>`,
+		text: "Cells A1:D3, without empty rows and columns:\n\n| tea | kg | |\n|---|---|---|\n| | in | out |\n| Assam | 1 | 2 |",
+		json: `[{"tea":"Assam","kg in":1,"kg out":2}]`,
+	},
+	"struck out by a rule": {
+		rows: header, more: `<conditionalFormatting><cfRule dxfId="0"/></conditionalFormatting>`,
+		text: "| tea | kg |\n|---|---|", json: "[]", note: "may strike out",
 	},
 	"only formatting": {rows: `<row><c s="1"/></row>`, text: "No cell has a value.", json: "[]"},
 }
@@ -159,6 +175,51 @@ func TestASheetsOwnNameOutranksALikeOne(t *testing.T) {
 	testkit.Has(t, officetest.Section(t, d, "11"), "# 11\n")
 }
 
+func TestAStruckNumberStaysANumber(t *testing.T) {
+	f := column(`<c s="3"><v>6</v></c>`)
+	testkit.Has(t, f.Read(t, Document).Text, "| ~~6~~ |")
+	d := f.Read(t, JSON)
+	testkit.Equal(t, d.Text, `{"Tea":[{"k":6}]}`)
+	officetest.Noted(t, d, "a sum counts them: A2.")
+}
+
+func TestASheetsOwnTables(t *testing.T) {
+	with := func(first string) files {
+		rows := line("A1=by", "B1=me") + line("A2=tea", "B2=lot") + line("A3=Assam", "B3=x") + line("A4=pot", "B4=size")
+		return file(rows, `<tableParts><tablePart r:id="2"/><tablePart r:id="1"/></tableParts>`).With(files{
+			"xl/_rels/a.xml.rels": officetest.Relations("1 table 1.xml", "2 table 2.xml"), "xl/1.xml": first, "xl/2.xml": `<table ref="A4:B5"/>`,
+		})
+	}
+	f := with(`<table ref="A2:B3"/>`)
+	testkit.Has(t, f.Read(t, Document).Text, "| by | me |\n|---|---|\n\nCells A2:B3:\n\n| tea | lot |\n|---|---|\n| Assam | x |\n\nCells A4:B4:")
+	d := f.Read(t, JSON)
+	testkit.Has(t, d.Text, `{"Tea":[{"tea":"Assam","lot":"x"},`)
+	officetest.Noted(t, d, "Another table starts at row 4")
+	officetest.Noted(t, d, `"by me"`)
+
+	d = with(`<table ref="A3:B3" headerRowCount="0"><tableColumn name="p"/><tableColumn name="q"/></table>`).Read(t, JSON)
+	testkit.Has(t, d.Text, `{"Tea":[{"p":"Assam","q":"x"},`)
+	officetest.Noted(t, with("<table").Read(t, JSON), `A table of sheet "Tea" cannot be read`)
+}
+
+func TestOneBrokenPartDoesNotCostTheWorkbook(t *testing.T) {
+	sound := file(header+line("A2=Assam", "B2=1"), `<drawing r:id="2"/>`).With(files{
+		"xl/workbook.xml": `<workbook><sheets><sheet name="Bad" r:id="2"/><sheet name="Tea" r:id="1"/></sheets></workbook>`,
+	})
+	for cause, more := range map[string]files{
+		"missing":                {},
+		"unexpected EOF":         {"xl/b.xml": "<worksheet><sheetData>" + header},
+		"string that is missing": {"xl/b.xml": `<worksheet><sheetData><row><c t="s"><v>9</v></c></row></sheetData></worksheet>`},
+	} {
+		d := sound.With(more).With(files{"xl/drawing.xml": "<"}).Read(t, Document)
+		testkit.Equal(t, d.Text, "# Bad\n\nThis sheet is damaged, and cannot be read.\n\n# Tea\n\n| tea | kg |\n|---|---|\n| Assam | 1 |")
+		testkit.Has(t, strings.Join(d.Notes, "\n"), `Sheet "Bad" cannot be read`, cause, `drawing of sheet "Tea" cannot be read`)
+		d = sound.With(more).Read(t, JSON)
+		testkit.Equal(t, d.Text, `{"Tea":[{"tea":"Assam","kg":1}]}`)
+		officetest.Noted(t, d, cause)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	var diagonal strings.Builder
 	for i := 1; i <= 2300; i++ {
@@ -169,7 +230,6 @@ func TestRefusals(t *testing.T) {
 		"limit of 5000000 cells": file(diagonal.String(), ""),
 		"limit of 64 MiB":        column(strings.Repeat(`<c t="s"><v>0</v></c>`, 65)).With(long),
 		"string that is missing": column(`<c t="s"><v>3</v></c>`),
-		"xl/b.xml: missing":      file("", "").With(files{"xl/workbook.xml": book("", `<sheet name="Lost" r:id="2"/>`)}),
 	} {
 		for _, convert := range []format.Conversion{Document, JSON} {
 			_, err := f.Try(t, convert, format.Options{})
