@@ -24,7 +24,7 @@ type form struct {
 type kind int
 
 const (
-	text kind = iota
+	textField kind = iota
 	hidden
 	checkbox
 	radio

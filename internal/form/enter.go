@@ -32,7 +32,7 @@ func (f *form) enter(v Value) error {
 	}
 	kind := controls[0].kind
 	controls = keep(controls, func(c *control) bool { return c.kind == kind })
-	if kind != text && slices.ContainsFunc(v.Texts, mentionsSecret) {
+	if kind != textField && slices.ContainsFunc(v.Texts, mentionsSecret) {
 		return errMisplacedSecret
 	}
 	switch kind {

@@ -2,7 +2,6 @@
 package form
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +11,7 @@ import (
 	"github.com/andybalholm/cascadia"
 	xhtml "golang.org/x/net/html"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
@@ -20,7 +20,10 @@ import (
 
 // A Task is a page, and what to enter in it.
 type Task struct {
-	Page format.Source
+	// Page is in UTF-8.
+	Page []byte
+	Type content.MediaType
+	URL  string
 	// Selector, if not empty, picks forms: those that it matches, holds or lies in.
 	Selector string
 	Values   []Value
@@ -55,17 +58,12 @@ type Entry struct {
 	Secret string
 }
 
-// Job is what a worker must serve for [Fill].
+// Job is what a worker must serve for [Prepare].
 var Job = worker.Job[Task, Submission]{Name: "form", Do: fill}
 
-// Fill fills in the one form that has all the task's fields.
-func Fill(ctx context.Context, pool *worker.Pool, t Task) (Submission, error) {
-	return Job.Run(ctx, pool, t, worker.Limits{})
-}
-
+// fill fills in the one form that has all the task's fields.
 func fill(t Task) (Submission, error) {
-	t.Page.Data = withPointers(t.Page.Data)
-	page, base, err := html.Parse(t.Page)
+	page, base, err := html.Parse(format.Source{Data: withPointers(t.Page), Type: t.Type, URL: t.URL})
 	if err != nil {
 		return Submission{}, err
 	}
@@ -84,7 +82,7 @@ func fill(t Task) (Submission, error) {
 	}
 	s := f.submission(submitter)
 	if s.Action == "" {
-		s.Action = t.Page.URL
+		s.Action = t.URL
 	} else if action, err := base.Parse(s.Action); err == nil {
 		s.Action = action.String()
 	}

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
-	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
@@ -22,7 +22,7 @@ import (
 const pageURL = "https://a.test/edit?id=7"
 
 func task(page string, values ...string) Task {
-	t := Task{Page: format.Source{Data: []byte(page), Type: "text/html", URL: pageURL}}
+	t := Task{Page: []byte(page), Type: "text/html", URL: pageURL}
 	for _, value := range values {
 		name, texts, _ := strings.Cut(value, "=")
 		t.Values = append(t.Values, Value{Name: name, Texts: strings.Split(texts, "|")})
@@ -36,8 +36,10 @@ func request(t Task, charset string, uploads ...files.Part) (*fetch.Request, err
 		return nil, err
 	}
 	page, _ := weburl.Parse(pageURL)
-	return s.Request(&fetch.Request{URL: page, Header: http.Header{}}, charset, uploads)
+	return s.request(sender{page: &fetch.Request{URL: page, Header: http.Header{}}, charset: charset, uploads: uploads, secret: noSecret})
 }
+
+func noSecret(string, *url.URL) (string, error) { return "", errors.New("there is none") }
 
 func bodyOf(t testkit.T, req *fetch.Request) string {
 	if req.Body.Open == nil {

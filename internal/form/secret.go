@@ -2,8 +2,13 @@ package form
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
 )
 
 var (
@@ -25,4 +30,15 @@ func (c *control) write(text string) error {
 	}
 	c.secret = reference[1]
 	return nil
+}
+
+func (s Submission) secretFor(entry Entry, from sender, action *url.URL) (string, error) {
+	if s.Method != http.MethodPost {
+		return "", fmt.Errorf("%s cannot take a secret: the form is sent by %s, which would put it in a URL", entry.Name, s.Method)
+	}
+	secret, err := from.secret(entry.Secret, action)
+	if err != nil {
+		return "", fmt.Errorf("%s cannot take that secret: %s", entry.Name, errclass.Of(err).Message)
+	}
+	return secret, nil
 }

@@ -13,10 +13,11 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
-	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/session"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
+	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
 // An Input is what a caller wants entered.
@@ -58,23 +59,25 @@ func Prepare(x *exchange.Exchange, req *fetch.Request, in Input) (*fetch.Request
 	if taken.Partial {
 		return nil, refuse(fmt.Errorf("the page is over the limit of %s", content.Size(exchange.MaxBody)))
 	}
-	decoded, mediaType, _ := content.Read(taken.Bytes, page.ContentType(), false)
-	filled, err := Fill(x.Context(), x.Workers(), in.task(format.Source{Data: []byte(decoded.String), Type: mediaType, URL: page.URL()}))
+	decoded, mediaType, _ := text.Read(taken.Bytes, page.ContentType(), false)
+	task := in.task()
+	task.Page, task.Type, task.URL = []byte(decoded.String), mediaType, page.URL()
+	filled, err := Job.Run(x.Context(), x.Workers(), task, worker.Limits{})
 	if err != nil {
 		return nil, refuse(err)
 	}
-	submit, err := filled.Request(visit.To(final), decoded.Charset, in.Uploads)
+	submit, err := filled.request(sender{page: visit.To(final), charset: decoded.Charset, uploads: in.Uploads, secret: x.Client().Secret})
 	if err != nil {
 		return nil, refuse(err)
 	}
-	x.Note(page.Redactor().Shown(submitted(submit, filled.Button)))
+	x.Note(page.Redactor().Shown(submitted(submit, page.Redactor().Shown(filled.Button))))
 	return submit, nil
 }
 
-func (in Input) task(page format.Source) Task {
-	task := Task{Page: page, Selector: in.Selector}
+func (in Input) task() Task {
+	task := Task{Selector: in.Selector}
 	for key, member := range in.Fields.All() {
-		value := Value{Name: key.Str}
+		value := Value{Name: key.Str, IsFalse: member.Type == gjson.False}
 		for _, item := range member.Array() {
 			value.Texts = append(value.Texts, jsonx.Text(item))
 		}

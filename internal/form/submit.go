@@ -72,9 +72,19 @@ func (c *control) entries() []Entry {
 	return entries
 }
 
-// Request returns the request that submits s. page is the one that got the form,
-// once redirects are followed, and pageCharset is that page's.
-func (s Submission) Request(page *fetch.Request, pageCharset string, uploads []files.Part) (*fetch.Request, error) {
+// A sender is what a submission needs that no worker has.
+type sender struct {
+	// page is the request that got the form, once redirects are followed, and charset is that page's.
+	page    *fetch.Request
+	charset string
+	uploads []files.Part
+	// secret returns a secret of the API under whose base URL action lies.
+	secret func(name string, action *url.URL) (string, error)
+}
+
+// request returns the request that submits s.
+func (s Submission) request(from sender) (*fetch.Request, error) {
+	page := from.page
 	action, err := weburl.Parse(s.Action)
 	if err != nil {
 		return nil, fmt.Errorf("the form's action is not usable: %w", err)
@@ -83,15 +93,16 @@ func (s Submission) Request(page *fetch.Request, pageCharset string, uploads []f
 	if to := weburl.OriginOf(action); to != origin {
 		return nil, fmt.Errorf("the form would be sent to another origin, %s; if that is right, send its fields there with form", to)
 	}
-	if len(uploads) > 0 && (s.Method != http.MethodPost || s.Encoding != multipart) {
+	if len(from.uploads) > 0 && (s.Method != http.MethodPost || s.Encoding != multipart) {
 		return nil, errors.New("the form is not multipart, so a browser would send no file with it")
 	}
-	parts, err := s.parts(pageCharset, uploads)
+	parts, err := s.parts(from, action)
 	if err != nil {
 		return nil, err
 	}
 	req := page.To(action)
-	req.Method = s.Method
+	req.Method, req.KeepsBodyOnOrigin = s.Method, true
+	req.HoldsSecret = slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Secret != "" })
 	req.Header.Set("Referer", origin.String()+page.URL.RequestURI())
 	if s.Method == http.MethodGet {
 		req.URL.RawQuery = joined(parts, url.QueryEscape, "&")
@@ -115,9 +126,9 @@ func (s Submission) Request(page *fetch.Request, pageCharset string, uploads []f
 var lineEnds = strings.NewReplacer("\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n")
 
 // parts returns the entries as they are sent: in the form's charset, with CRLF, and with their files.
-func (s Submission) parts(pageCharset string, uploads []files.Part) ([]files.Part, error) {
+func (s Submission) parts(from sender, action *url.URL) ([]files.Part, error) {
 	charsetName := content.UTF8
-	for _, label := range append(strings.Fields(strings.ReplaceAll(s.Charset, ",", " ")), pageCharset) {
+	for _, label := range append(strings.Fields(strings.ReplaceAll(s.Charset, ",", " ")), from.charset) {
 		if _, name := charset.Lookup(label); name != "" && !strings.HasPrefix(name, "utf-16") {
 			charsetName = name
 			break
@@ -129,10 +140,19 @@ func (s Submission) parts(pageCharset string, uploads []files.Part) ([]files.Par
 		return encoded
 	}
 	var parts []files.Part
-	uploads = slices.Clone(uploads)
+	uploads := slices.Clone(from.uploads)
 	for _, entry := range s.Entries {
 		isFor := func(upload files.Part) bool { return upload.Field == entry.Name }
 		switch {
+		case entry.Secret != "":
+			secret, err := s.secretFor(entry, from, action)
+			if err != nil {
+				return nil, err
+			}
+			if encode(secret) != secret { // an echo of it in that spelling would not be masked
+				return nil, fmt.Errorf("the secret %s would not be sent as it is in the form's charset, %s", entry.Secret, charsetName)
+			}
+			parts = append(parts, files.Part{Field: encode(entry.Name), Value: secret})
 		case strings.Contains(entry.Value, redact.Mask):
 			return nil, fmt.Errorf("%s holds a secret, which is masked, so the form cannot be sent back as it is; give %[1]s a value in fill", entry.Name)
 		case entry.IsFile && slices.ContainsFunc(uploads, isFor):
