@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fetchmcp/fetchmcp/internal/graphql"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
@@ -22,9 +23,19 @@ func withPaths(t testing.TB, name, paths string) *Index {
 	return indexOf(t, name, openapi.Source{Path: name, Data: []byte("openapi: 3.0.0\npaths:" + paths)})
 }
 
+func withSchema(t testing.TB, sdl string) *Index {
+	t.Helper()
+	schema, err := graphql.ReadSchema([]byte(sdl))
+	testkit.Must(t, err)
+	return NewFieldIndex("", graphql.NewGuide("api", schema, func(_, _ string) error { return nil }).Fields())
+}
+
 func first(hits []Hit) string {
 	if len(hits) == 0 {
 		return "nothing"
+	}
+	if hits[0].Field != nil {
+		return hits[0].Field.Name()
 	}
 	return hits[0].Operation.Method + " " + hits[0].Operation.Path
 }
@@ -65,6 +76,31 @@ func TestRanking(t *testing.T) {
 	} {
 		if got := first(Search(query, index)); got != want {
 			t.Errorf("%.40q finds %s, want %s", query, got, want)
+		}
+	}
+}
+
+func TestRankingOfFields(t *testing.T) {
+	index := withSchema(t, `
+		type Query { books(after: String): BookConnection  book(id: ID!): Book  borrower(card: ID!): Borrower }
+		type Mutation { addBook(title: String!): Book  removeBook(id: ID!): Boolean  "Hands a book out." lend(id: ID!): Loan }
+		type BookConnection { nodes: [Book] }
+		type Book { title: String }
+		type Borrower { books: [Book]  loans: [Loan] }
+		type Loan { "When it must be back." dueDate: String }`)
+	for query, want := range map[string]string{
+		"list books":         "query.books",
+		"show a book":        "query.book",
+		"delete a book":      "mutation.removeBook",
+		"create a book":      "mutation.addBook",
+		"hand out a book":    "mutation.lend",
+		"due date of a loan": "Loan.dueDate",
+		"books":              "query.books",
+		"api.Borrower.books": "Borrower.books",
+		"nodes":              "nothing",
+	} {
+		if got := first(Search(query, index)); got != want {
+			t.Errorf("%q finds %s, want %s", query, got, want)
 		}
 	}
 }
