@@ -113,8 +113,11 @@ func (a *API) findMember(name string) (*Operation, error) {
 func (op *Operation) graphQLRequest(in Input) (_ *fetch.Request, notes []string, _ error) {
 	guide := op.api.guide
 	if op.member != (graphql.Member{}) {
-		return nil, nil, errclass.InvalidParameter.Errorf("%s is a part of a GraphQL schema, and is not called by its name. Send a document to %s.%s%s",
-			op.Name, op.api.config.Name, graphql.Endpoint, strings.TrimSuffix(", like this:\n"+guide.HowToCall(op.member), ", like this:\n"))
+		return nil, nil, errclass.InvalidParameter.Errorf("%s is not called by its name: select it in a document for %s.%s.\n%s",
+			op.Name, op.api.config.Name, graphql.Endpoint, guide.HowToCall(op.member))
+	}
+	if in.BodyElsewhere {
+		return nil, nil, errclass.InvalidParameter.Errorf("%s takes its document as the argument query, so edit and a body from elsewhere do not apply", op.Name)
 	}
 	request, strays, err := readGraphQL(in.Arguments)
 	if err != nil {

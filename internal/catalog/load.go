@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -194,9 +195,9 @@ func takeDocument(response *fetch.Response) ([]byte, error) {
 	if response.Length > openapi.MaxSize {
 		return nil, openapi.ErrTooLarge
 	}
-	taken, err := response.Take(openapi.MaxSize+1, 0)
-	if len(taken.Bytes) > openapi.MaxSize {
+	data, err := io.ReadAll(io.LimitReader(response, openapi.MaxSize+1))
+	if len(data) > openapi.MaxSize {
 		return nil, openapi.ErrTooLarge
 	}
-	return taken.Bytes, err
+	return data, err
 }

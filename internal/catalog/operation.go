@@ -14,6 +14,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/graphql"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 )
@@ -49,6 +50,8 @@ type Input struct {
 	Files *files.Source
 	// ClientHeader is that of the MCP client's own request, and may be nil.
 	ClientHeader http.Header
+	// BodyElsewhere says that the caller will supply the body, so the request has none and no argument may give one.
+	BodyElsewhere bool
 	// IsHostKey tells a key that the host added from one that the model meant.
 	IsHostKey func(key string) bool
 }
@@ -58,7 +61,7 @@ func (op *Operation) Request(in Input) (_ *fetch.Request, notes []string, _ erro
 	if op.IsGraphQL() {
 		return op.graphQLRequest(in)
 	}
-	built, err := op.rest.Request(in.Arguments, in.Files)
+	built, err := op.build(in)
 	if err != nil {
 		return nil, nil, errclass.InvalidParameter.Errorf("%v", err)
 	}
@@ -71,6 +74,13 @@ func (op *Operation) Request(in Input) (_ *fetch.Request, notes []string, _ erro
 		req.TokenPlace = op.rest.Token
 	}
 	return req, unsent(slices.DeleteFunc(built.Ignored, in.IsHostKey)), nil
+}
+
+func (op *Operation) build(in Input) (*openapi.Request, error) {
+	if in.BodyElsewhere {
+		return op.rest.RequestWithoutBody(in.Arguments)
+	}
+	return op.rest.Request(in.Arguments, in.Files)
 }
 
 // unsent returns the note on keys that are no arguments, if there are any.
@@ -91,7 +101,7 @@ func (op *Operation) Turn(arguments, patch gjson.Result) (_ string, ok bool) {
 		return op.rest.Patched(arguments, patch)
 	}
 	request, _, err := readGraphQL(arguments)
-	return openapi.Overlay(gjson.Parse(request.Body()), patch), err == nil
+	return jsonx.Overlay(gjson.Parse(request.Body()), patch), err == nil
 }
 
 // TurnTo is [Operation.Turn] for a link. From is the URL that the arguments gave.

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -36,8 +37,8 @@ func IsGraphQL(ctx context.Context, client *fetch.Client, endpoint *url.URL, tim
 			return 0, ""
 		}
 		defer response.Close()
-		taken, _ := response.Take(maxAnswer, 0) // a part of the body is evidence enough
-		return response.Status, string(taken.Bytes)
+		start, _ := io.ReadAll(io.LimitReader(response, maxAnswer)) // a part of the body is evidence enough
+		return response.Status, string(start)
 	}
 	answers := func(body string) bool {
 		return gjson.Get(body, "data.__typename").Exists() || gjson.Get(body, "data.__schema").Exists()

@@ -26,7 +26,7 @@ func (a *API) Request(call *tool.Call, op *openapi.Operation, arguments string, 
 	if err != nil {
 		return nil, nil, err
 	}
-	return a.Operation(op).Request(Input{object, source, call.Header, tool.IsHostKey})
+	return a.Operation(op).Request(Input{Arguments: object, Files: source, ClientHeader: call.Header, IsHostKey: tool.IsHostKey})
 }
 
 // authorise gives a request of --openapi's API its credential, and what the MCP client's header adds.

@@ -34,6 +34,8 @@ const (
 // A body is what an operation takes as request content.
 type body struct {
 	contentType string
+	// isDeclared is false if the document gives a range of types, and contentType is one of them.
+	isDeclared  bool
 	format      format
 	schema      *schema
 	description string
@@ -135,7 +137,8 @@ func (d *Document) newBody(contentType string, schemaNode, owner *node) (*body, 
 	if s.binary && !content.TypeOf(contentType).IsJSON() {
 		b.format = formatBinary
 	}
-	if strings.Contains(contentType, "*") && b.format != formatBinary { // a range of types, of which one must be sent
+	b.isDeclared = !strings.Contains(contentType, "*")
+	if !b.isDeclared && b.format != formatBinary {
 		b.contentType = [...]string{typeJSON, typeForm, typeMultipart, "text/plain"}[b.format]
 	}
 	switch b.format {

@@ -63,24 +63,3 @@ func (op *Operation) turnBody(changed map[*argument]string, first map[string]gjs
 	}
 	return next.IsObject()
 }
-
-// Overlay puts patch over base. Objects are merged, and any other value is replaced.
-func Overlay(base, patch gjson.Result) string {
-	if !base.IsObject() || !patch.IsObject() {
-		return patch.Raw
-	}
-	var members jsonx.Members
-	old, added := base.Map(), patch.Map()
-	for key, value := range base.All() {
-		if over, ok := added[key.Str]; ok {
-			value.Raw = Overlay(value, over)
-		}
-		members.Add(key.Str, value.Raw)
-	}
-	for key, value := range patch.All() {
-		if _, ok := old[key.Str]; !ok {
-			members.Add(key.Str, value.Raw)
-		}
-	}
-	return members.Object()
-}

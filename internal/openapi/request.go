@@ -2,9 +2,11 @@ package openapi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -36,9 +38,30 @@ type builder struct {
 // Request builds the request for arguments, a JSON object. Its errors name the
 // argument at fault. Source must stay open until the request has been sent.
 func (op *Operation) Request(arguments gjson.Result, source *files.Source) (*Request, error) {
-	b := &builder{op: op, body: op.body, source: source, path: op.Path, Request: Request{Header: http.Header{"Accept": {op.accept}}}}
+	b := op.newBuilder(source)
+	return b.build(op.arguments, b.match(arguments))
+}
+
+// RequestWithoutBody is [Operation.Request] for a caller that has the body already. Only parameters may be given.
+func (op *Operation) RequestWithoutBody(arguments gjson.Result) (*Request, error) {
+	b := op.newBuilder(nil)
 	given := b.match(arguments)
-	for _, a := range op.arguments {
+	if b.hasFields(given) || len(b.fields) > 0 {
+		return nil, errors.New("the body comes from elsewhere, so the arguments may give only parameters, and no part of the body")
+	}
+	if op.body != nil && op.body.isDeclared && op.body.format != formatMultipart {
+		b.Header.Set("Content-Type", op.body.contentType)
+	}
+	b.body = nil
+	return b.build(slices.DeleteFunc(slices.Clone(op.arguments), func(a *argument) bool { return a.parameter == nil }), given)
+}
+
+func (op *Operation) newBuilder(source *files.Source) *builder {
+	return &builder{op: op, body: op.body, source: source, path: op.Path, Request: Request{Header: http.Header{"Accept": {op.accept}}}}
+}
+
+func (b *builder) build(wanted []*argument, given map[*argument]gjson.Result) (*Request, error) {
+	for _, a := range wanted {
 		v, ok := given[a]
 		v, ok = b.normalise(a, v, ok)
 		switch {
@@ -57,7 +80,7 @@ func (op *Operation) Request(arguments gjson.Result, source *files.Source) (*Req
 			return nil, err
 		}
 	}
-	if op.body.flattened() != nil && (len(b.fields) > 0 || op.body.required) {
+	if b.body.flattened() != nil && (len(b.fields) > 0 || b.op.body.required) {
 		if err := b.setBody(gjson.Parse(b.fields.Object()), "the body"); err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ func (d *Document) swaggerBody(operation *node, declared []*node) (*body, error)
 		offered[i] = contentType.scalar()
 	}
 	form := &body{
-		contentType: typeForm, format: formatForm, encodings: map[string]encoding{},
+		contentType: typeForm, isDeclared: true, format: formatForm, encodings: map[string]encoding{},
 		schema: &schema{kinds: []string{jsonx.Object}},
 	}
 	multipart := slices.Contains(offered, typeMultipart) && !slices.Contains(offered, typeForm)

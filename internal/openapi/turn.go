@@ -15,7 +15,7 @@ func (op *Operation) Patched(arguments, patch gjson.Result) (_ string, ok bool) 
 	given := (&builder{op: op, body: op.body}).match(arguments)
 	if whole := op.wholeBody(); whole != nil {
 		body, _ := jsonx.As(given[whole], jsonx.Object)
-		return op.replaced(arguments, map[*argument]string{whole: Overlay(body, patch)}), true
+		return op.replaced(arguments, map[*argument]string{whole: jsonx.Overlay(body, patch)}), true
 	}
 	place := inQuery
 	if op.body != nil {
@@ -27,7 +27,7 @@ func (op *Operation) Patched(arguments, patch gjson.Result) (_ string, ok bool) 
 		if a == nil {
 			return "", false
 		}
-		changed[a] = Overlay(given[a], value)
+		changed[a] = jsonx.Overlay(given[a], value)
 	}
 	return op.replaced(arguments, changed), true
 }

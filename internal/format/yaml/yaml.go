@@ -2,10 +2,12 @@
 package yaml
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/yamlx"
 )
@@ -18,6 +20,9 @@ func ToJSON(text string) (string, error) { return yamlx.ToJSON(text) }
 
 func documents(src format.Source, _ format.Options) (*document.Document, error) {
 	lines, notes, err := yamlx.Documents(string(src.Data))
+	if errors.Is(err, yamlx.ErrTooDeep) || errors.Is(err, yamlx.ErrAliases) {
+		return nil, fault.Limit.Assume(err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; find still reads it as text", err)
 	}
