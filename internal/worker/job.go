@@ -5,9 +5,13 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
+	"io"
 	"time"
+
+	"github.com/fetchmcp/fetchmcp/internal/redact"
 )
 
 const (
@@ -29,48 +33,78 @@ type Job[In, Out any] struct {
 
 // Limits bound one run of a job.
 type Limits struct {
-	// Time leaves out the wait for a turn. Zero leaves the limit to the context.
+	// Time is processor time, so a job does not fail for the company that it has.
+	// Zero leaves the limit to the context.
 	Time time.Duration
 	// Memory is in bytes. Zero means [DefaultMemory].
 	Memory int64
 }
 
-// An order is what the server sends before a job's input.
-type order struct {
-	Job    string
-	Memory int64
+// Attachments are what a job has besides its input and output, for data that
+// need not be in memory. Any may be left out.
+type Attachments struct {
+	// File is what the job reads with [File]. FileID is not zero, and is the same just
+	// when the bytes are. A job goes to the worker that last had its file, if that is idle.
+	File   *io.SectionReader
+	FileID uint64
+	// NewStream returns where [Stream] writes, for an attempt that ends with ctx.
+	// If the job starts again it is called again, and what was written is void.
+	NewStream func(ctx context.Context) io.Writer
+	// Kind sends the job to a worker that has had one of its kind, if one is idle.
+	Kind string
 }
 
-// A report is what a worker sends. Unless it only says Large, it is the job's
-// last, and is followed by the output if there is no Error.
-type report struct {
-	// Large says that the job has passed lightMemory, and goes on.
-	Large bool
-	Error string
-	// Spent says that the worker must get no other job.
-	Spent bool
+type redactorKey struct{}
+
+// WithRedactor returns a context whose jobs keep r's secrets, which no worker is
+// told: [content.Abridge] does not cut through one, and a job's error is masked.
+// The caller must still mask the output.
+func WithRedactor(ctx context.Context, r *redact.Redactor) context.Context {
+	return context.WithValue(ctx, redactorKey{}, r)
+}
+
+func redactorOf(ctx context.Context) *redact.Redactor {
+	r, _ := ctx.Value(redactorKey{}).(*redact.Redactor)
+	return r
 }
 
 // Run runs the job in one of pool's workers. An error from the job, or from its
-// limits, is a clause such as "it was stopped at its time limit of 3s". If ctx
-// ends first, the work is stopped and the error wraps ctx's.
+// limits, is a clause such as "it was stopped at its time limit of 3s", and keeps
+// its [fault.Kind]. If ctx ends first, the work is stopped and the error wraps ctx's.
 func (j Job[In, Out]) Run(ctx context.Context, pool *Pool, in In, limits Limits) (Out, error) {
+	return j.RunWith(ctx, pool, in, limits, Attachments{})
+}
+
+// RunWith is [Job.Run] with attachments.
+func (j Job[In, Out]) RunWith(ctx context.Context, pool *Pool, in In, limits Limits, attached Attachments) (Out, error) {
 	var out Out
-	err := pool.run(ctx, task{
-		name: j.Name, limits: limits,
-		send: func(e *gob.Encoder) error { return e.Encode(in) },
-		// An attempt that failed half way must leave nothing in the next one's output.
-		receive: func(d *gob.Decoder) error { out = *new(Out); return d.Decode(&out) },
-	})
+	err := pool.run(ctx, j.task(in, &out, limits, attached))
 	return out, err
 }
 
 // A task is one run of a job, without its types.
 type task struct {
-	name    string
-	limits  Limits
+	order order
+	Attachments
 	send    func(*gob.Encoder) error
 	receive func(*gob.Decoder) error
+	// ranIn is the worker of its last attempt.
+	ranIn *process
+}
+
+func (j Job[In, Out]) task(in In, out *Out, limits Limits, attached Attachments) *task {
+	limits.Memory = min(cmp.Or(limits.Memory, DefaultMemory), MaxMemory)
+	t := &task{
+		order:       order{Job: j.Name, Limits: limits},
+		Attachments: attached,
+		send:        func(e *gob.Encoder) error { return e.Encode(in) },
+		// An attempt that failed half way must leave nothing in the next one's output.
+		receive: func(d *gob.Decoder) error { *out = *new(Out); return d.Decode(out) },
+	}
+	if attached.File != nil {
+		t.order.FileID, t.order.FileSize = attached.FileID, attached.File.Size()
+	}
+	return t
 }
 
 // A Handler is the worker's side of a [Job], of whatever types.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 // ErrNoTurn is wrapped by the error of a job whose context ended while it waited.
@@ -20,29 +22,40 @@ type Pool struct {
 	// slowAfter is when a job leaves the quick lane, and idleFor how long a worker waits for another.
 	slowAfter, idleFor time.Duration
 
-	mu     sync.Mutex
-	idle   []*process // the most recently used last
-	closed bool
+	// open ends when the pool is closed.
+	open      context.Context
+	close     context.CancelFunc
+	preparing sync.WaitGroup
+
+	mu           sync.Mutex
+	idle         []*process // the most recently used last
+	preparations map[string]*preparation
 }
 
 // NewPool returns a pool with no workers yet. The caller must close it.
 func NewPool() *Pool {
-	return &Pool{program: thisProgram(), lanes: newLanes(), slowAfter: time.Second, idleFor: 30 * time.Second}
+	p := &Pool{
+		program: thisProgram(), lanes: newLanes(), slowAfter: time.Second, idleFor: 30 * time.Second,
+		preparations: map[string]*preparation{},
+	}
+	p.open, p.close = context.WithCancel(context.Background())
+	return p
 }
 
 // Close ends the idle workers, and the others when their jobs are done.
 func (p *Pool) Close() {
 	p.mu.Lock()
-	p.closed = true
+	p.close()
 	idle := slices.Clone(p.idle)
 	p.mu.Unlock()
+	p.preparing.Wait()
 	for _, worker := range idle {
 		p.retire(worker)
 	}
 }
 
-func (p *Pool) run(ctx context.Context, t task) error {
-	t.limits.Memory = min(cmp.Or(t.limits.Memory, DefaultMemory), MaxMemory)
+func (p *Pool) run(ctx context.Context, t *task) error {
+	t.order.HasSecrets = redactorOf(ctx) != nil
 	turn := turn{lanes: &p.lanes}
 	defer turn.end()
 	for lane := quickLane; ; {
@@ -59,8 +72,8 @@ func (p *Pool) run(ctx context.Context, t task) error {
 }
 
 // attempt runs t in a warm worker, or in a new one if there is none or it has died.
-func (p *Pool) attempt(ctx context.Context, t task, turn *turn) error {
-	if worker := p.takeIdle(); worker != nil {
+func (p *Pool) attempt(ctx context.Context, t *task, turn *turn) error {
+	if worker := p.takeIdle(t); worker != nil {
 		err := p.supervise(ctx, worker, t, turn)
 		if _, died := errors.AsType[crashError](err); !died {
 			return err
@@ -68,48 +81,49 @@ func (p *Pool) attempt(ctx context.Context, t task, turn *turn) error {
 	}
 	worker, err := start(p.program)
 	if err != nil {
-		return fmt.Errorf("no worker process can be started: %w", err)
+		return fault.System.Errorf("no worker process can be started: %w", err)
 	}
 	return p.supervise(ctx, worker, t, turn)
 }
 
 // supervise has worker run t, and then keeps or stops it.
-func (p *Pool) supervise(ctx context.Context, worker *process, t task, turn *turn) error {
+func (p *Pool) supervise(ctx context.Context, worker *process, t *task, turn *turn) error {
+	t.ranIn, worker.fileID, worker.kinds[t.Kind] = worker, cmp.Or(t.FileID, worker.fileID), true
+	attempt, abandon := context.WithCancel(ctx)
+	defer abandon()
 	large, done := make(chan struct{}, 1), make(chan outcome, 1)
-	go func() { done <- worker.exchange(t, large) }()
-	var late <-chan time.Time
-	if t.limits.Time > 0 {
-		late = time.After(t.limits.Time)
-	}
+	go func() { done <- worker.exchange(attempt, t, large) }()
 	var err error
 	for slow := time.After(p.slowAfter); err == nil; {
 		select {
 		case result := <-done:
-			return p.settle(worker, t, result)
+			return p.settle(ctx, worker, t, result)
 		case <-slow:
 			err = turn.move(slowLane)
 		case <-large:
 			err = turn.move(largeLane)
-		case <-late:
-			err = fmt.Errorf("it was stopped at its time limit of %v", t.limits.Time)
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
 	}
+	abandon()
 	_ = worker.stop() // it was killed
 	<-done
 	return err
 }
 
-func (p *Pool) settle(worker *process, t task, result outcome) error {
+func (p *Pool) settle(ctx context.Context, worker *process, t *task, result outcome) error {
 	switch {
 	case result.broken != nil:
 		return worker.postMortem(t)
-	case result.Spent || !p.keep(worker):
+	case result.unserved != nil:
+		_ = worker.stop() // it is in mid-job
+		return fault.System.Assume(result.unserved)
+	case result.ending.Spent || !p.keep(worker):
 		_ = worker.stop() // its job is done
 	}
-	if result.Error != "" {
-		return errors.New(result.Error)
+	if end := result.ending; end.Error != "" {
+		return end.Fault.Errorf("%s", redactorOf(ctx).Shown(end.Error))
 	}
 	return nil
 }
@@ -118,20 +132,30 @@ func (p *Pool) settle(worker *process, t task, result outcome) error {
 func (p *Pool) keep(worker *process) (kept bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.closed {
-		worker.expiry = time.AfterFunc(p.idleFor, func() { p.retire(worker) })
-		p.idle = append(p.idle, worker)
+	if p.open.Err() != nil {
+		return false
 	}
-	return !p.closed
+	worker.expiry = time.AfterFunc(p.idleFor, func() { p.retire(worker) })
+	p.idle = append(p.idle, worker)
+	return true
 }
 
-func (p *Pool) takeIdle() *process {
+// takeIdle returns the idle worker that is readiest for t, or nil.
+func (p *Pool) takeIdle(t *task) *process {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return nil
+	for _, fits := range []func(*process) bool{
+		func(worker *process) bool { return t.FileID != 0 && worker.fileID == t.FileID },
+		func(worker *process) bool { return worker.kinds[t.Kind] },
+		func(*process) bool { return true },
+	} {
+		for at, worker := range slices.Backward(p.idle) {
+			if fits(worker) {
+				return p.remove(at)
+			}
+		}
 	}
-	return p.remove(len(p.idle) - 1)
+	return nil
 }
 
 // retire stops worker if it is still idle.

@@ -2,13 +2,15 @@ package worker
 
 import (
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 // A process is one worker, as the server sees it.
@@ -20,6 +22,10 @@ type process struct {
 	stderr  opening
 	// expiry runs while it is idle.
 	expiry *time.Timer
+	// fileID is the last file that it had, and kinds are those of its jobs.
+	fileID  uint64
+	kinds   map[string]bool
+	stopped atomic.Bool
 }
 
 // passedOn are the variables that locate the user's cache folder, and the one
@@ -37,6 +43,7 @@ func start(self program) (*process, error) {
 			p.cmd.Env = append(p.cmd.Env, name+"="+value)
 		}
 	}
+	p.kinds = map[string]bool{}
 	p.cmd.Stderr = &p.stderr
 	stdin, err := p.cmd.StdinPipe()
 	if err != nil {
@@ -50,33 +57,9 @@ func start(self program) (*process, error) {
 	return p, p.cmd.Start()
 }
 
-// An outcome is how an exchange ended: with the job's last report, or broken.
-type outcome struct {
-	report
-	broken error
-}
-
-// exchange gives the process a task and waits for its end. It signals large,
-// which must have room, when the job outgrows lightMemory.
-func (p *process) exchange(t task, large chan<- struct{}) outcome {
-	if err := errors.Join(p.orders.Encode(order{t.name, t.limits.Memory}), t.send(p.orders)); err != nil {
-		return outcome{broken: err}
-	}
-	for {
-		var r report
-		switch err := p.reports.Decode(&r); {
-		case err != nil || r.Error != "":
-			return outcome{r, err}
-		case r.Large:
-			large <- struct{}{}
-		default:
-			return outcome{r, t.receive(p.reports)}
-		}
-	}
-}
-
 // stop ends the process, and returns how it had ended if it had.
 func (p *process) stop() error {
+	p.stopped.Store(true)
 	_ = p.cmd.Process.Kill() // it fails only if the process is gone
 	return p.cmd.Wait()
 }
@@ -88,12 +71,12 @@ func (c crashError) Error() string { return fmt.Sprintf("its worker process fail
 
 // postMortem stops a process that broke off an exchange, and says why it did.
 // What it printed is not passed on: a panic may quote the input.
-func (p *process) postMortem(t task) error {
+func (p *process) postMortem(t *task) error {
 	status := p.stop()
 	if said := string(p.stderr.text); strings.Contains(said, "out of memory") || strings.Contains(said, "cannot allocate memory") {
-		return memoryError(t.limits.Memory)
+		return memoryError(t.order.Limits.Memory)
 	}
-	return crashError{status}
+	return fault.System.Assume(crashError{status})
 }
 
 // An opening keeps the start of what a process writes.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 const childVariable = "FETCHMCP_WORKER"
@@ -27,15 +28,14 @@ func Serve(handlers ...Handler) {
 	// A signal to the whole group must leave the server's calls time to finish.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	capMemory()
-	reports := gob.NewEncoder(os.Stdout)
+	server = &link{reports: gob.NewEncoder(os.Stdout), answers: make(chan directive)}
+	content.SafeCut = server.safeCut
 	os.Stdout = os.Stderr // a library that prints must not break the protocol
 
 	accepted := make(chan assignment)
 	go func() { exit(accept(gob.NewDecoder(os.Stdin), handlers, accepted)) }()
 	for {
-		if err := (<-accepted).carryOut(reports); err != nil {
-			exit(err)
-		}
+		(<-accepted).carryOut()
 		if memoryInUse() > lightMemory/2 {
 			debug.FreeOSMemory() // the next job must not pay for this one
 		}
@@ -50,36 +50,42 @@ func exit(err error) {
 	os.Exit(1)
 }
 
-// An assignment is work with its memory limit.
+// An assignment is work with the order for it.
 type assignment struct {
-	work   work
-	memory int64
+	order
+	work work
 }
 
-// accept passes on each job in orders, until that fails.
-func accept(orders *gob.Decoder, handlers []Handler, accepted chan<- assignment) error {
+// accept passes on each job and each answer that the server sends, until that fails.
+func accept(directives *gob.Decoder, handlers []Handler, accepted chan<- assignment) error {
 	for {
-		var o order
-		if err := orders.Decode(&o); err != nil {
+		var d directive
+		if err := directives.Decode(&d); err != nil {
 			return err
 		}
-		at := slices.IndexFunc(handlers, func(h Handler) bool { return h.name == o.Job })
-		if at < 0 {
-			return fmt.Errorf("there is no job %q", o.Job)
+		if d.Order == nil {
+			server.answers <- d
+			continue
 		}
-		work, err := handlers[at].accept(orders)
+		at := slices.IndexFunc(handlers, func(h Handler) bool { return h.name == d.Order.Job })
+		if at < 0 {
+			return fmt.Errorf("there is no job %q", d.Order.Job)
+		}
+		work, err := handlers[at].accept(directives)
 		if err != nil {
 			return err
 		}
-		accepted <- assignment{work, o.Memory}
+		accepted <- assignment{*d.Order, work}
 	}
 }
 
-// carryOut does the work and reports it. After an error the work may still be running.
-func (a assignment) carryOut(reports *gob.Encoder) error {
+// carryOut does the work and reports it. Work that passes a limit ends the process.
+func (a assignment) carryOut() {
 	var output any
 	done := make(chan error, 1)
+	server.begin(a.order)
 	allow(lightMemory)
+	began, cpuBefore := time.Now(), cpuTime()
 	go func() {
 		var err error
 		output, err = a.work()
@@ -90,40 +96,45 @@ func (a assignment) carryOut(reports *gob.Encoder) error {
 	for large := false; ; {
 		select {
 		case err := <-done:
-			return finish(reports, output, err)
+			finish(output, err)
+			return
 		case <-tick.C:
 		}
+		// The collector's threads can make the processor time the greater of the two.
+		spent := min(cpuTime()-cpuBefore, time.Since(began))
 		switch used := memoryInUse(); {
-		case used > a.memory:
-			err := memoryError(a.memory)
-			return errors.Join(err, reports.Encode(report{Error: err.Error(), Spent: true}))
+		case used > a.Limits.Memory:
+			abort(memoryError(a.Limits.Memory))
+		case a.Limits.Time > 0 && spent > a.Limits.Time:
+			abort(fault.Limit.Errorf("it was stopped at its time limit of %v", a.Limits.Time))
 		case used > lightMemory && !large:
 			large = true
-			allow(a.memory)
-			if err := reports.Encode(report{Large: true}); err != nil {
-				return err
-			}
+			allow(a.Limits.Memory)
+			server.send(report{Large: true})
 		}
 	}
 }
 
-func finish(reports *gob.Encoder, output any, failure error) error {
+func abort(err error) {
+	server.send(report{End: &ending{Error: err.Error(), Fault: fault.Of(err), Spent: true}})
+	exit(err)
+}
+
+func finish(output any, failure error) {
 	if memoryInUse() > lightMemory {
 		debug.FreeOSMemory() // while this job still has its turn
 	}
-	last := report{Spent: memoryInUse() > lightMemory}
+	end := &ending{Spent: memoryInUse() > lightMemory}
 	if failure != nil {
-		last.Error = failure.Error()
-		return reports.Encode(last)
+		end.Error, end.Fault = failure.Error(), fault.Of(failure)
+		server.send(report{End: end})
+		return
 	}
-	if err := reports.Encode(last); err != nil {
-		return err
-	}
-	return reports.Encode(output)
+	server.send(report{End: end}, output)
 }
 
 func memoryError(limit int64) error {
-	return fmt.Errorf("it was stopped at its memory limit of %s", content.Size(limit))
+	return fault.Limit.Errorf("it was stopped at its memory limit of %s", content.Size(limit))
 }
 
 // allow keeps garbage from counting against a limit. Well below it the collector

@@ -14,6 +14,8 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
@@ -21,6 +23,7 @@ import (
 type script struct {
 	MiB          int
 	Sleep        time.Duration
+	Spin         bool
 	Fail, Panic  string
 	Print, Query string
 }
@@ -33,9 +36,12 @@ type answer struct {
 var obey = Job[script, answer]{Name: "obey", Do: func(s script) (answer, error) {
 	defer runtime.KeepAlive(make([]byte, s.MiB<<20))
 	time.Sleep(s.Sleep)
+	for s.Spin {
+		runtime.Gosched()
+	}
 	switch {
 	case s.Fail != "":
-		return answer{}, errors.New(s.Fail)
+		return answer{}, fault.Part.Errorf("%s", content.Abridge(s.Fail, 20))
 	case s.Panic != "":
 		panic(s.Panic)
 	}
@@ -45,7 +51,7 @@ var obey = Job[script, answer]{Name: "obey", Do: func(s script) (answer, error) 
 
 func TestMain(m *testing.M) {
 	if IsChild() {
-		Serve(obey.Handler())
+		Serve(obey.Handler(), copyRange.Handler())
 	}
 	goleak.VerifyTestMain(m)
 }
@@ -86,7 +92,7 @@ func TestAFailureCostsOnlyItsOwnJob(t *testing.T) {
 		script script
 		limits Limits
 	}{
-		"time limit of 50ms":      {script{Sleep: time.Hour}, Limits{Time: 50 * time.Millisecond}},
+		"time limit of 50ms":      {script{Spin: true}, Limits{Time: 50 * time.Millisecond}},
 		"memory limit of 200 MiB": {script{MiB: 210, Sleep: time.Hour}, Limits{Memory: 200 << 20}},
 		"memory limit of 768 MiB": {script{MiB: 1800, Sleep: time.Hour}, Limits{}},
 		"worker process failed":   {script{Panic: "hunter2"}, Limits{}},
@@ -168,7 +174,7 @@ func TestIdleWorkersExit(t *testing.T) {
 func TestAWorkerEndsWithItsServerEvenInMidJob(t *testing.T) {
 	worker, err := start(thisProgram())
 	testkit.Must(t, err)
-	testkit.Must(t, errors.Join(worker.orders.Encode(order{obey.Name, DefaultMemory}), worker.orders.Encode(script{Sleep: time.Hour})))
+	testkit.Must(t, errors.Join(worker.orders.Encode(directive{Order: &order{Job: obey.Name, Limits: Limits{Memory: DefaultMemory}}}), worker.orders.Encode(script{Sleep: time.Hour})))
 	testkit.Must(t, worker.input.Close())
 	testkit.Must(t, worker.cmd.Wait())
 }
