@@ -1,14 +1,17 @@
 package body
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/fetchmcp/fetchmcp/internal/convert"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/picture"
+	"github.com/fetchmcp/fetchmcp/internal/format/plain"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
@@ -16,77 +19,83 @@ import (
 func (b *Body) renderBinary(ctx context.Context, s selection, depth int) (*rendering, error) {
 	f, err := b.format(ctx)
 	if err != nil {
-		return b.unreadable(ctx, "file", err)
+		return b.unreadable(ctx, plain.Binary, s, err)
 	}
-	isImage := f.Picture != nil && f.Document == nil
 	var r *rendering
-	switch {
-	case unpacks(f) && (s.Section != "" || f.Document == nil && s.View != view.Raw):
-		r, err = b.renderMember(ctx, f, s, depth)
-	case isImage, f.Picture != nil && s.View == view.Image:
-		r, err = b.renderPicture(ctx, f, s.Section)
-	case f == plain || s.View == view.Raw:
-		r = b.described()
+	switch isImage := f.Picture != nil && f.Document == nil; {
+	case f.Unpack != nil && s.Section != "", f.IsWrapping() && s.View != view.Raw:
+		return b.renderMember(ctx, f, s, depth)
+	case isImage:
+		if r, err = b.renderPicture(ctx, f, ""); err == nil {
+			r.notes = append(r.notes, unusedFilters(s)...)
+			return r, nil
+		}
+	case f == plain.Binary, s.View == view.Raw && s.JQ == "":
+		return b.described(unusedFilters(s)...), nil
+	case f.Picture != nil && s.View == view.Image:
+		r, err = b.renderPage(ctx, f, s.Section)
 	default:
 		r, err = b.pick(ctx, f, s)
 	}
 	if err != nil {
-		if cause := b.damage(ctx, f, err); cause != nil {
-			return b.unreadable(ctx, f.Name, cause)
-		}
-		return nil, err
+		return b.unreadable(ctx, f, s, err)
 	}
-	switch {
-	case f != plain && !isImage && (s.View != view.Raw || unpacks(f) && s.Section != ""):
-		r.notes = slices.Insert(r.notes, 0, f.Name+", "+b.digest())
-	case s.Filters():
-		r.notes = append(r.notes, "The body is not text, so section, find and jq do not apply.")
+	return b.introduced(f, r), nil
+}
+
+func unusedFilters(s selection) []string {
+	if !s.Filters() {
+		return nil
 	}
-	return r, nil
+	return []string{"The body is not text, so section, find and jq do not apply."}
+}
+
+// introduced puts before r's notes the kind of file that it came from.
+func (b *Body) introduced(f *format.Format, r *rendering) *rendering {
+	r.notes = slices.Insert(r.notes, 0, f.Name+", "+b.survey().digest)
+	return r
 }
 
 func (b *Body) described(notes ...string) *rendering {
 	return &rendering{text: b.Description(), notes: notes, unpaged: true}
 }
 
-func (b *Body) unreadable(ctx context.Context, name string, cause error) (*rendering, error) {
-	if ctx.Err() != nil {
+// unreadable describes a file of which nothing can be shown. A failure that another selection might avoid stands.
+func (b *Body) unreadable(ctx context.Context, f *format.Format, s selection, cause error) (*rendering, error) {
+	_, isConversion := errors.AsType[conversionError](cause)
+	kind := fault.Of(cause)
+	isWholeFile := kind == fault.Body || s.Section == "" && (kind == fault.Part || kind == fault.Limit)
+	if !isConversion || !isWholeFile || ctx.Err() != nil {
 		return nil, cause
 	}
 	if b.partial {
 		cause = errors.New("only its start was received")
 	}
-	return b.described(fmt.Sprintf("The %s cannot be read: %v.", name, cause)), nil
+	return b.described(fmt.Sprintf("The %s cannot be read: %v.", f.Name, cause)), nil
 }
 
-// damage returns what is wrong with the file itself, or nil if err is the
-// selection's fault. A part that is missing fails as a damaged file does, so
-// the file is asked for its list of parts.
-func (b *Body) damage(ctx context.Context, f *format.Format, err error) error {
-	failed, ok := errors.AsType[*conversionError](err)
-	switch {
-	case !ok || failed.body != b:
-		return nil
-	case failed.options.Section == "" || f.Document == nil || ctx.Err() != nil:
-		return failed.cause
-	case f.Outline != nil:
-		_, err = b.run(ctx, f, convert.Outline, format.Options{})
-	default:
-		_, err = b.document(ctx, f, format.Options{})
+// renderPage gives a page of a document as an image, unless a secret could be read in that.
+func (b *Body) renderPage(ctx context.Context, f *format.Format, section string) (*rendering, error) {
+	if b.redactor != nil {
+		page, err := b.run(ctx, f, convert.Section, format.Options{Section: cmp.Or(section, "page=1"), Plain: true})
+		if err != nil {
+			return nil, err
+		}
+		if page.heldSecret {
+			return nil, errors.New(`the page holds a secret, which cannot be masked in an image: leave out view "image"`)
+		}
 	}
-	return errors.Unwrap(err)
+	return b.renderPicture(ctx, f, section)
 }
 
 func (b *Body) renderPicture(ctx context.Context, f *format.Format, section string) (*rendering, error) {
-	out, err := b.run(ctx, f, convert.Picture, format.Options{Section: section})
+	out, err := b.run(ctx, f, convert.Picture, format.Options{Section: section, PixelsOnly: b.redactor != nil && b.HoldsSecret()})
 	if err != nil {
 		return nil, err
 	}
 	p := &out.Picture
-	r := &rendering{image: p, text: fmt.Sprintf("Image, %d×%d", p.Original.X, p.Original.Y), unpaged: true, ownSize: len(p.Data)}
-	for _, note := range p.Notes {
-		r.notes = append(r.notes, b.redactor.Shown(note))
-	}
+	r := &rendering{image: p, notes: b.maskedNotes(p.Notes), unpaged: true, ownSize: len(p.Data)}
+	r.text = fmt.Sprintf("Image, %d×%d", p.Original.X, p.Original.Y)
 	if p.Size != p.Original {
 		r.text += fmt.Sprintf(", scaled down to %d×%d", p.Size.X, p.Size.Y)
 	}
@@ -96,7 +105,7 @@ func (b *Body) renderPicture(ctx context.Context, f *format.Format, section stri
 
 // Image returns the body as hosts accept it, or nil if it is no image.
 func (b *Body) Image(ctx context.Context) (*format.Picture, error) {
-	if !picture.Is(b.data) {
+	if !picture.Format.Is(format.Source{File: b.original}) {
 		return nil, nil
 	}
 	r, err := b.renderPicture(ctx, picture.Format, "")

@@ -29,7 +29,7 @@ func TestAPDFKeepsItsDigestAndItsRawView(t *testing.T) {
 	image := show(t, b, view.Selection{View: view.Image})
 	testkit.Has(t, image.Image.MediaType+strings.Join(image.Notes, ""), "image/png", "page 1 of 2")
 
-	_, err := b.Show(t.Context(), query(view.Selection{Section: "page=3"}), true)
+	_, err := b.View(t.Context(), query(view.Selection{Section: "page=3"}))
 	testkit.Fails(t, err, "2 pages")
 }
 
@@ -39,7 +39,7 @@ func TestADamagedFileIsDescribedWithItsCause(t *testing.T) {
 		w := show(t, bodyOf(t, "application/zip", string(cut)), s)
 		testkit.Has(t, w.Text+strings.Join(w.Notes, ""), "Binary content", "cannot be read: ")
 	}
-	start := New(workertest.Pool(t), Source{Data: cut, Partial: true})
+	start := New(workertest.Pool(t), Arrival{Data: cut, Partial: true})
 	testkit.Has(t, strings.Join(show(t, start, view.Selection{}).Notes, ""), "only its start was received")
 }
 
@@ -49,9 +49,7 @@ func TestAMemberIsReadAsWhatItIs(t *testing.T) {
 	testkit.Equal(t, show(t, b, view.Selection{Section: "in.zip#run.json", JQ: ".key"}).Text, `"[redacted]"`)
 	testkit.Has(t, show(t, b, view.Selection{Section: "in.zip#guide.html#limits"}).Text, "## Limits")
 
-	saved, _, err := b.Export(t.Context(), view.Selection{View: view.Auto, Section: "in.zip#old.txt"})
-	testkit.Must(t, err)
-	testkit.Equal(t, string(saved), "caf\xe9 "+redact.Mask)
+	testkit.Equal(t, extract(t, b, view.Selection{Section: "in.zip#old.txt"}), "caf\xe9 "+redact.Mask)
 }
 
 func TestAFragmentReachesIntoAGzipFile(t *testing.T) {
@@ -69,6 +67,6 @@ func TestArchivesAreOpenedOnlySoDeep(t *testing.T) {
 	for range maxNesting + 1 {
 		data = string(sample.Zip(map[string]string{"a.zip": data}))
 	}
-	_, err := bodyOf(t, "", data).Show(t.Context(), query(view.Selection{Section: strings.Repeat("a.zip#", maxNesting) + "a.zip"}), true)
+	_, err := bodyOf(t, "", data).View(t.Context(), query(view.Selection{Section: strings.Repeat("a.zip#", maxNesting) + "a.zip"}))
 	testkit.Fails(t, err, "only 3 deep")
 }

@@ -1,10 +1,12 @@
 package body
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -22,18 +24,18 @@ const secret = "s3cr3t-Token+42"
 
 func bodyOf(t testing.TB, contentType, text string) *Body {
 	redactor := (*redact.Redactor)(nil).With(secret)
-	return New(workertest.Pool(t), Source{Data: []byte(text), ContentType: contentType, URL: "https://a.test/", Redactor: redactor})
+	return New(workertest.Pool(t), Arrival{Data: []byte(text), ContentType: contentType, URL: "https://a.test/", Redactor: redactor, Unmasked: true})
 }
 
 // query fills in the default view and window.
-func query(s view.Selection) view.Query {
+func query(s view.Selection) Request {
 	s.View = cmp.Or(s.View, view.Auto)
-	return view.Query{Selection: s, MaxBytes: view.DefaultBytes}
+	return Request{Query: view.Query{Selection: s, MaxBytes: view.DefaultBytes}, MayShape: true}
 }
 
 func show(t *testing.T, b *Body, s view.Selection) Window {
 	t.Helper()
-	w, err := b.Show(t.Context(), query(s), true)
+	w, err := b.View(t.Context(), query(s))
 	testkit.Must(t, err)
 	return w
 }
@@ -44,7 +46,7 @@ func TestPagingConvertsOnce(t *testing.T) {
 	q.MaxBytes = 100
 	show(t, b, q.Selection)
 	allocations := testing.AllocsPerRun(10, func() {
-		w, err := b.Show(t.Context(), q, true)
+		w, err := b.View(t.Context(), q)
 		testkit.Must(t, err)
 		q.Offset = w.End
 	})
@@ -105,7 +107,7 @@ func TestOutlineAndSections(t *testing.T) {
 	testkit.Equal(t, show(t, b, view.Selection{View: view.Outline, Section: "limits"}).Text, "## Limits {#limits} (18 bytes)")
 	testkit.Equal(t, show(t, b, view.Selection{Section: "Menu"}).Text, "## Menu")
 
-	_, err := b.Show(t.Context(), query(view.Selection{Section: "nope"}), true)
+	_, err := b.View(t.Context(), query(view.Selection{Section: "nope"}))
 	testkit.Fails(t, err, `no section "nope"`, "Usage {#use}", "Limits")
 }
 
@@ -122,14 +124,14 @@ func TestSelectionsForAnotherKindOfBody(t *testing.T) {
 	}{
 		{"application/json", "{}", view.Selection{Section: "a"}, "use jq"},
 		{"application/json", "{}", view.Selection{Selector: "a"}, "selector is for HTML"},
-		{"text/html", guide, view.Selection{JQ: "."}, "selector"},
+		{"text/html", guide, view.Selection{JQ: ".a"}, "selector"},
 		{"text/html", guide, view.Selection{View: view.Image}, "for PDFs and images"},
 		{"text/html", guide, view.Selection{View: view.Raw, Section: "use"}, `leave out view "raw"`},
 	} {
-		_, err := bodyOf(t, c.contentType, c.body).Show(t.Context(), query(c.Selection), true)
+		_, err := bodyOf(t, c.contentType, c.body).View(t.Context(), query(c.Selection))
 		testkit.Fails(t, err, c.want)
 	}
-	_, err := bodyOf(t, "text/plain", "abc").Show(t.Context(), view.Query{Offset: 4}, true)
+	_, err := bodyOf(t, "text/plain", "abc").View(t.Context(), Request{Query: view.Query{Offset: 4}})
 	testkit.Fails(t, err, "past the end")
 }
 
@@ -146,7 +148,7 @@ func TestNoViewGivesASecretAway(t *testing.T) {
 	}
 	testkit.Has(t, show(t, page, view.Selection{Find: "s3cr3t-T"}).Text, "No matches")
 
-	_, err := page.Show(t.Context(), query(view.Selection{Selector: "#d", JQ: "error(.k + .l)"}), true)
+	_, err := page.View(t.Context(), query(view.Selection{Selector: "#d", JQ: "error(.k + .l)"}))
 	testkit.Fails(t, err, redact.Mask)
 }
 
@@ -154,16 +156,24 @@ func TestTheContextStopsAView(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for contentType, s := range map[string]view.Selection{"text/html": {}, "text/plain": {Find: "a"}, "application/json": {JQ: "."}} {
-		if _, err := bodyOf(t, contentType, `"a"`).Show(ctx, query(s), true); !errors.Is(err, context.Canceled) {
+		if _, err := bodyOf(t, contentType, `"a"`).View(ctx, query(s)); !errors.Is(err, context.Canceled) {
 			t.Errorf("%+v of %s ended with %v", s, contentType, err)
 		}
 	}
 }
 
 func TestExport(t *testing.T) {
-	data, _, err := bodyOf(t, "application/json", `["a","b"]`).Export(t.Context(), view.Selection{View: view.Text, JQ: ".[]"})
+	testkit.Equal(t, extract(t, bodyOf(t, "application/json", `["a","b"]`), view.Selection{View: view.Text, JQ: ".[]"}), "a\nb\n")
+}
+
+func extract(t *testing.T, b *Body, s view.Selection) string {
+	t.Helper()
+	file, err := b.Extract(t.Context(), query(s))
 	testkit.Must(t, err)
-	testkit.Equal(t, string(data), "a\nb\n")
+	data, err := io.ReadAll(file.Content)
+	testkit.Must(t, err)
+	testkit.Equal(t, []int{int(file.Size), file.Masked}, []int{len(data), bytes.Count(data, []byte(redact.Mask))})
+	return string(data)
 }
 
 func TestLocate(t *testing.T) {

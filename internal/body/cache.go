@@ -49,9 +49,10 @@ func (b *Body) Remembered() int {
 // Forget drops the body's conversions and results. They are made again when they are needed.
 func (b *Body) Forget() {
 	c := &b.cache
+	c.setMember(nil)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.conversions, c.member, c.last = nil, nil, nil
+	c.conversions, c.last = nil, nil
 }
 
 func (c *cache) knownFormat() *format.Format {
@@ -83,18 +84,26 @@ func (c *cache) addDocument(added conversion) {
 	c.conversions = slices.Concat([]conversion{added}, c.conversions[:min(len(c.conversions), maxConversions-1)])
 }
 
-func (c *cache) memberNamed(name string) *member {
+// pinMember returns the member of that name with a pin, or nil if it must be made again.
+func (c *cache) pinMember(name string) *member {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.member == nil || c.member.name != name {
+	if c.member == nil || c.member.name != name || !c.member.body.Pin() {
 		return nil
 	}
 	return c.member
 }
 
+// setMember holds m, which may be nil, in place of the last member.
 func (c *cache) setMember(m *member) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if m != nil {
+		m.body.Hold()
+	}
+	if c.member != nil {
+		c.member.body.Drop()
+	}
 	c.member = m
 }
 

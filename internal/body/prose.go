@@ -15,23 +15,28 @@ import (
 )
 
 // prose renders the body's Markdown, a section of it, or the outline of either.
-func (b *Body) prose(ctx context.Context, f *format.Format, s selection, options format.Options) (*rendering, error) {
+func (b *Body) prose(ctx context.Context, f *format.Format, s view.Selection) (*rendering, error) {
+	options := optionsFor(s)
+	if s.Section != "" && f.Section != nil {
+		options.Section = s.Section
+		return b.converted(ctx, f, convert.Section, options)
+	}
 	doc, err := b.document(ctx, f, options)
 	if err != nil {
 		return nil, err
 	}
-	r := &rendering{doc: doc, within: document.Section{End: len(doc.Text)}, notes: slices.Clone(doc.Notes)}
+	r := &rendering{doc: doc, section: document.Section{End: len(doc.Text)}, notes: slices.Clone(doc.Notes)}
 	if s.Section != "" {
 		if err := b.narrow(ctx, f, options, r, s.Section); err != nil {
 			return nil, err
 		}
 	}
 	if s.View == view.Outline {
-		return newText(view.Headings(r.doc, r.within), r.notes...), nil
+		return newText(view.Headings(r.doc, r.section), r.notes...), nil
 	}
-	if r.text = r.doc.Text[r.within.Start:r.within.End]; s.Section != "" {
+	if r.text = r.doc.Text[r.section.Start:r.section.End]; s.Section != "" {
 		r.text = strings.TrimLeft(r.text, "\n")
-		r.within.Start = r.within.End - len(r.text)
+		r.section.Start = r.section.End - len(r.text)
 	}
 	return r, nil
 }
@@ -52,11 +57,11 @@ func (b *Body) narrow(ctx context.Context, f *format.Format, options format.Opti
 	}
 	const maxTitle = 120
 	r.notes = append(r.notes, "Section: "+cmp.Or(content.Abridge(section.Title, maxTitle), section.Anchor))
-	r.within = section
+	r.section = section
 	return nil
 }
 
-// document returns the body as Markdown. Text that has no conversion is taken to be Markdown.
+// document returns the body as Markdown. Text that has no conversion is its own.
 func (b *Body) document(ctx context.Context, f *format.Format, options format.Options) (*document.Document, error) {
 	if f.Document != nil {
 		options.Whole = options.Whole && f.Markup != nil // only a page has more than its content
@@ -64,7 +69,7 @@ func (b *Body) document(ctx context.Context, f *format.Format, options format.Op
 	}
 	doc := b.cache.document(convert.Document, format.Options{})
 	if doc == nil {
-		doc = document.Parse(b.text)
+		doc = f.Headings(b.text)
 		b.cache.addDocument(conversion{hook: convert.Document, doc: doc})
 	}
 	return doc, nil

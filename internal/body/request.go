@@ -1,14 +1,14 @@
 package body
 
 import (
-	"bytes"
 	"context"
-	"io"
-	"strings"
+	"errors"
+	"fmt"
 
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
-	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
@@ -29,46 +29,37 @@ type selection struct {
 
 func (r Request) selection() selection { return selection{r.Selection, r.Variables} }
 
+func needsValues(s view.Selection) bool { return s.JQ != "" && !jq.ReadsOnlyVariables(s.JQ) }
+
+func optionsFor(s view.Selection) format.Options {
+	return format.Options{Whole: s.View == view.Page, Plain: s.View == view.Text, Selector: s.Selector}
+}
+
 // Check reports a selection that no body could satisfy.
-func Check(s view.Selection) error { return s.Check() }
-
-// Values returns what jq sees of the body, as one or more JSON values.
-func (b *Body) Values(ctx context.Context) (string, error) {
-	f, err := b.format(ctx)
-	if err != nil {
-		return "", err
+func Check(s view.Selection) error {
+	if s.View == view.Image && s != (view.Selection{View: view.Image, Section: s.Section}) {
+		return errors.New(`view "image" goes with section, and not with find, jq or selector`)
 	}
-	data, err := b.values(ctx, f, "")
-	if err != nil {
-		return "", err
+	if s.JQ != "" {
+		if err := jq.Check(s.JQ); err != nil {
+			return fmt.Errorf("jq: %w", err)
+		}
 	}
-	return data.Text, nil
+	if s.Selector != "" {
+		if err := html.CheckSelector(s.Selector); err != nil {
+			return err
+		}
+	}
+	if s.Find != "" {
+		return view.CheckPattern(s.Find)
+	}
+	return nil
 }
 
-// HoldsSecret reports whether a secret is masked in the body.
-func (b *Body) HoldsSecret() bool {
-	return strings.Contains(b.text, redact.Mask) || bytes.Contains(b.data, []byte(redact.Mask))
+// classified gives an error its type, unless it came of ctx's end. One that blames nobody is the selection's fault.
+func classified(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	return fault.Classify(fault.Argument.Assume(err))
 }
-
-// Original returns the body as it came.
-func (b *Body) Original() (_ *io.SectionReader, contentType string) {
-	src := b.source()
-	return io.NewSectionReader(src, 0, src.Size()), string(b.mediaType)
-}
-
-// A File is the whole result of a selection, to be saved.
-type File struct {
-	Content io.Reader
-	Size    int64
-	// Masked counts the masks in it.
-	Masked int
-	Notes  []string
-}
-
-// Extract returns the whole of what req selects.
-func (b *Body) Extract(ctx context.Context, req Request) (File, error) {
-	data, notes, err := b.Export(ctx, req.Selection)
-	return File{bytes.NewReader(data), int64(len(data)), bytes.Count(data, []byte(redact.Mask)), notes}, err
-}
-
-func unpacks(f *format.Format) bool { return f.Unpack != nil || f.Member != nil }

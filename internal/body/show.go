@@ -1,12 +1,17 @@
 package body
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
@@ -24,90 +29,101 @@ type Window struct {
 	Shaped bool
 }
 
-// Show returns q's window on the body. JSON that does not fit, and that q does
-// not filter, is shown as its shape if mayShape is set. If ctx ends first, the
-// work stops and the error wraps ctx's.
-func (b *Body) Show(ctx context.Context, q view.Query, mayShape bool) (Window, error) {
-	return b.View(ctx, Request{Query: q, MayShape: mayShape})
-}
-
-// View returns a window on the body.
+// View returns a window on the body. If ctx ends first, the work stops and the
+// error wraps ctx's. Any other error is an [*errclass.Error].
 func (b *Body) View(ctx context.Context, req Request) (Window, error) {
-	q, mayShape := req.Query, req.MayShape
 	r, err := b.render(ctx, req.selection(), 0)
-	switch {
-	case err != nil:
-		return Window{}, err
+	if err != nil {
+		return Window{}, classified(ctx, err)
+	}
+	w, err := r.window(req)
+	return w, classified(ctx, err)
+}
+
+func (r *rendering) window(req Request) (Window, error) {
+	w := Window{Notes: slices.Clip(r.notes), Total: len(r.text)}
+	if r.file != nil {
+		w.Total = int(r.file.Size())
+	}
+	switch mayShape := req.MayShape && r.shapeable && req.Offset == 0; {
 	case r.unpaged:
-		return Window{Text: r.text, Image: r.image, Notes: r.notes, Whole: r.whole}, nil
-	case mayShape && r.shapeable && q.Offset == 0 && len(r.text) > q.Size():
-		note := fmt.Sprintf("The JSON is %d bytes, which is over max_bytes, so this is its shape. Pick from it with jq.", len(r.text))
-		return Window{Text: view.Shape(r.text, q.Size()), Notes: append(slices.Clip(r.notes), note), Shaped: true}, nil
-	case q.Offset > len(r.text):
-		return Window{}, fmt.Errorf("offset %d is past the end: this view has %d bytes", q.Offset, len(r.text))
+		return Window{Text: r.text, Image: r.image, Notes: w.Notes, Whole: r.whole}, nil
+	case mayShape && w.Total > req.Size():
+		note := fmt.Sprintf("The JSON is %d bytes, which is over max_bytes, so this is its shape. Pick from it with jq.", w.Total)
+		return Window{Text: view.Shape(r.text, req.Size()), Notes: append(w.Notes, note), Shaped: true}, nil
+	case req.Offset > w.Total:
+		return Window{}, fmt.Errorf("offset %d is past the end: this view has %d bytes", req.Offset, w.Total)
+	case r.file != nil:
+		shown, start, err := req.FileWindow(r.file)
+		w.Start, w.End = start, start+len(shown)
+		w.Text, w.Notes = validText(shown, w.Notes)
+		return w, err
 	}
-	start, end := q.Window(r.text)
-	return Window{
-		Text: r.text[start:end], Notes: r.notes, Whole: r.whole && end-start == len(r.text),
-		Start: start, End: end, Total: len(r.text),
-	}, nil
+	w.Start, w.End = req.Window(r.text)
+	w.Text = r.text[w.Start:w.End]
+	w.Whole = r.whole && len(w.Text) == w.Total
+	if w.Start == 0 && w.End < w.Total && r.doc != nil {
+		w.Notes = withNote(w.Notes, r.doc.CutNote)
+	}
+	return w, nil
 }
 
-// Export returns the whole result of s as a file's content, and the notes on it.
-// A section that names a member of an archive, and no more, gives that file.
-func (b *Body) Export(ctx context.Context, s view.Selection) (data []byte, notes []string, err error) {
-	if s.Section != "" && s.View == view.Auto && s == (view.Selection{View: s.View, Section: s.Section}) {
-		if file, err := b.file(ctx, s.Section); file != nil || err != nil {
-			return file, nil, err
+// validText is for what comes from a large text, of which only the start was checked to be UTF-8.
+func validText(shown string, notes []string) (string, []string) {
+	if utf8.ValidString(shown) {
+		return shown, notes
+	}
+	return strings.ToValidUTF8(shown, "\uFFFD"), withNote(notes, text.Decoded{Lossy: true}.Note())
+}
+
+// withNote adds a note, unless it is empty or is there.
+func withNote(notes []string, note string) []string {
+	if note == "" || slices.Contains(notes, note) {
+		return notes
+	}
+	return append(notes, note)
+}
+
+// A File is the whole result of a selection, to be saved.
+type File struct {
+	// Content can be read as long as the body is pinned.
+	Content io.Reader
+	Size    int64
+	// Masked counts the secrets that are masked in it.
+	Masked int
+	Notes  []string
+}
+
+// Extract returns the whole of what req selects. A section that names a member of
+// an archive, and no more, gives that file. Its errors are those of [Body.View].
+func (b *Body) Extract(ctx context.Context, req Request) (File, error) {
+	file, err := b.extract(ctx, req.selection())
+	return file, classified(ctx, err)
+}
+
+func (b *Body) extract(ctx context.Context, s selection) (File, error) {
+	if s.Section != "" && s.Selection == (view.Selection{View: view.Auto, Section: s.Section}) {
+		member, err := b.file(ctx, s.Section, 0)
+		if err != nil {
+			return File{}, err
+		}
+		if member != nil {
+			return maskedFile(member, b.redactor)
 		}
 	}
-	r, err := b.render(ctx, selection{Selection: s}, 0)
+	r, err := b.render(ctx, s, 0)
 	switch {
 	case err != nil:
-		return nil, nil, err
+		return File{}, err
 	case r.image != nil:
-		return r.image.Data, r.notes, nil
+		return File{Content: bytes.NewReader(r.image.Data), Size: int64(len(r.image.Data)), Notes: r.notes}, nil
+	case r.file != nil:
+		masks, err := b.countMasks(r.file)
+		return File{sectionOf(r.file), r.file.Size(), masks, r.notes}, err
 	case r.unpaged && r.text != "":
-		return nil, r.notes, errors.New("the body has no such view")
+		return File{Notes: r.notes}, errors.New("the body has no such view")
 	}
-	return []byte(r.text + r.ending), r.notes, nil
-}
-
-// Locate returns the section that a URL's fragment stands for in s, or "" if it
-// is only a place that the body does not have, or a script's business.
-func (b *Body) Locate(ctx context.Context, fragment string, s view.Selection) string {
-	if fragment == "" || s.Section != "" || s.JQ != "" || s.Selector != "" || s.View == view.Raw || s.View == view.Outline {
-		return ""
-	}
-	f, err := b.format(ctx)
-	switch {
-	case err != nil || b.kind == kindJSON || b.kind == kindJSONLines:
-		return ""
-	case b.kind == kindBinary && f.Section != nil: // these name pages, and one that is missing must be reported
-		return fragment
-	case unpacks(f) && f.Document == nil: // it wraps one file
-		m, err := b.member(ctx, f, "", 0)
-		if err != nil || m.body.wraps(ctx) {
-			return ""
-		}
-		return m.body.Locate(ctx, fragment, s)
-	case b.kind == kindBinary && f.Document == nil:
-		return ""
-	}
-	for _, whole := range []bool{s.View == view.Page, true} {
-		doc, err := b.document(ctx, f, format.Options{Whole: whole, Plain: s.View == view.Text})
-		if err != nil {
-			return ""
-		}
-		if _, ok := doc.Anchor(fragment); ok {
-			return fragment
-		}
-	}
-	return ""
-}
-
-// wraps reports whether b is only a wrapping, of which there may be no end.
-func (b *Body) wraps(ctx context.Context) bool {
-	f, err := b.format(ctx)
-	return err == nil && unpacks(f) && f.Document == nil
+	whole := sectionOf(strings.NewReader(r.text + r.ending))
+	masks, err := b.countMasks(whole)
+	return File{whole, whole.Size(), masks, r.notes}, err
 }

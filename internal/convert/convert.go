@@ -4,29 +4,33 @@ package convert
 import (
 	"context"
 	"io"
-	"slices"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/table"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
-// A Hook names one of the functions of a [format.Format].
+// A Hook names one of the functions of a [format.Format], or a step that all formats share.
 type Hook int
 
-// The hooks. Each but Recognize needs a format that has it.
+// The hooks.
 const (
 	// Recognize finds the format of a body that is not text.
 	Recognize Hook = iota
+	// Tables gives the tables of the task's document as JSON.
+	Tables
 	Document
 	Section
 	Outline
 	JSON
 	Markup
 	Picture
-	// Member takes its name from the options' Section.
-	Member
+	// Unpack takes its name from the options' Section, and streams the member.
+	Unpack
+	prepare
 )
 
 // A Task is one use of a hook.
@@ -34,69 +38,78 @@ type Task struct {
 	// Format is a format's name.
 	Format  string
 	Hook    Hook
-	Source  Input
 	Options format.Options
+	// Text is the source of a textual format. Any other is the attached file.
+	Text []byte
+	Type content.MediaType
+	URL  string
+	// Document and Within are for Tables.
+	Document *document.Document
+	Within   document.Section
 }
 
 // An Output has what its task's hook gives, and nothing else.
 type Output struct {
-	// Format is the name of the format that was recognised, if one was.
+	// Format is the name of the format that was recognised.
 	Format   string
 	Document document.Document
 	Picture  format.Picture
-	Member   Input
-	// Rest is what is left of a member's name.
-	Rest string
+	// URL and Rest are those of a [format.Member].
+	URL, Rest string
 }
 
 // Job is what a worker must serve for [Run].
 var Job = worker.Job[Task, Output]{Name: "convert", Do: do}
 
-// Run carries out t in a worker. Unless ctx has ended, its error is a clause that gives the cause.
-func Run(ctx context.Context, pool *worker.Pool, t Task) (Output, error) {
-	return Job.Run(ctx, pool, t, worker.Limits{})
-}
-
-// Named returns the format with the given name, or nil.
-func Named(name string) *format.Format {
-	return First(func(f *format.Format) bool { return f.Name == name })
-}
-
-// First returns the first format that fits, or nil.
-func First(fits func(*format.Format) bool) *format.Format {
-	if at := slices.IndexFunc(formats, fits); at >= 0 {
-		return formats[at]
+// Run carries out t in a worker. Unless ctx has ended, its error is a clause that
+// gives the cause, and has a [fault.Kind].
+func Run(ctx context.Context, pool *worker.Pool, t Task, attached worker.Attachments) (Output, error) {
+	if f := Named(t.Format); f != nil && f.Prepare != nil {
+		attached.Kind = f.Name
+		if err := Job.Prepare(ctx, pool, f.Name, Task{Format: f.Name, Hook: prepare}); err != nil {
+			return Output{}, fault.System.Assume(err)
+		}
 	}
-	return nil
+	out, err := Job.RunWith(ctx, pool, t, worker.Limits{}, attached)
+	return out, fault.Body.Assume(err)
 }
 
 func do(t Task) (out Output, err error) {
-	f := Named(t.Format)
+	f, src := Named(t.Format), format.Source{Data: t.Text, Type: t.Type, URL: t.URL}
+	if file, id := worker.File(); id != 0 {
+		src.File, src.ID = file, id
+	}
 	switch t.Hook {
+	case prepare:
+		err = f.Prepare()
 	case Recognize:
-		if f = First(func(f *format.Format) bool { return !f.Textual && f.Is(t.Source.source()) }); f != nil {
-			out.Format = f.Name
-		}
-	case Member:
-		if f.Unpack != nil {
-			m, err := f.Unpack(t.Source.source(), t.Options.Section)
-			if err != nil {
-				return out, err
-			}
-			out.Member.URL, out.Rest = m.URL, m.Rest
-			out.Member.Data, err = io.ReadAll(io.LimitReader(m.Content, format.MaxSize))
-			return out, err
-		}
-		var m format.Source
-		m, out.Rest, err = f.Member(t.Source.source(), t.Options.Section)
-		out.Member = Input{Data: m.Data, URL: m.URL}
+		out.Format = OfBinary(src).Name
+	case Tables:
+		out.Document, err = valueOf(table.InDocument(t.Document, t.Within))
+	case Unpack:
+		return unpack(f, src, t.Options.Section)
 	case Picture:
-		out.Picture, err = valueOf(f.Picture(t.Source.source(), t.Options))
+		out.Picture, err = valueOf(f.Picture(src, t.Options))
 	default:
 		conversions := [...]format.Conversion{Document: f.Document, Section: f.Section, Outline: f.Outline, JSON: f.JSON, Markup: f.Markup}
-		out.Document, err = valueOf(conversions[t.Hook](t.Source.source(), t.Options))
+		out.Document, err = valueOf(conversions[t.Hook](src, t.Options))
 	}
 	return out, err
+}
+
+func unpack(f *format.Format, src format.Source, name string) (Output, error) {
+	member, err := f.Unpack(src, name)
+	if err != nil {
+		return Output{}, err
+	}
+	limited := &io.LimitedReader{R: member.Content, N: format.MaxSize + 1}
+	if err := worker.Stream(limited); err != nil {
+		return Output{}, err
+	}
+	if limited.N == 0 {
+		return Output{}, fault.Limit.Errorf("it unpacks to more than the limit of %s", content.Size(format.MaxSize))
+	}
+	return Output{URL: member.URL, Rest: member.Rest}, nil
 }
 
 func valueOf[T any](pointer *T, err error) (value T, _ error) {
@@ -104,15 +117,4 @@ func valueOf[T any](pointer *T, err error) (value T, _ error) {
 		return value, err
 	}
 	return *pointer, nil
-}
-
-// An Input is a [format.Source] that can cross a pipe.
-type Input struct {
-	Data []byte
-	Type content.MediaType
-	URL  string
-}
-
-func (in Input) source() format.Source {
-	return format.Source{Data: in.Data, Type: in.Type, URL: in.URL}
 }

@@ -22,6 +22,8 @@ type Document struct {
 	Wrapped bool
 	// Notes are sentences that tell the reader what Text is or lacks.
 	Notes []string
+	// CutNote is a note for a reader who is shown only the start of Text.
+	CutNote string
 }
 
 // A Section is a range of a document's text.

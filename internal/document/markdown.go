@@ -12,7 +12,22 @@ const maxHeadings = 100_000
 
 // Parse maps the headings of a text that is already Markdown. Their anchors are
 // those that GitHub gives them.
-func Parse(text string) *Document {
+func Parse(text string) *Document { return parse(text, hashLevel) }
+
+// ParseUnderlined is [Parse] for plain text, in which # starts no heading.
+func ParseUnderlined(text string) *Document { return parse(text, func(string) int { return 0 }) }
+
+// hashLevel returns the level of the heading that a line is by its hashes, or 0.
+func hashLevel(line string) int {
+	const deepest = 6
+	level := len(line) - len(strings.TrimLeft(line, "#"))
+	if level > deepest || strings.IndexAny(line, " \t") != level {
+		return 0
+	}
+	return level
+}
+
+func parse(text string, levelOf func(line string) int) *Document {
 	d := &Document{Text: text, Anchors: map[string]Section{}}
 	var fence string      // the mark that opened the code block we are in
 	var paragraph Section // its first line, if an underline could make it a heading
@@ -26,7 +41,7 @@ func Parse(text string) *Document {
 		offset += len(line)
 		candidate := paragraph
 		paragraph = Section{}
-		switch level := len(trimmed) - len(strings.TrimLeft(trimmed, "#")); {
+		switch level := levelOf(trimmed); {
 		case fence != "":
 			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
 				fence = ""
@@ -34,12 +49,12 @@ func Parse(text string) *Document {
 		case openingFence(trimmed) != "":
 			fence = openingFence(trimmed)
 		case trimmed == "" || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t"):
-		case 1 <= level && level <= 6 && strings.IndexAny(trimmed, " \t") == level:
+		case level > 0:
 			d.Headings = append(d.Headings, Section{Level: level, Title: withoutClosingHashes(trimmed[level:]), Start: start})
 		case candidate.Title != "" && underlineLevel(trimmed) > 0:
 			candidate.Level = underlineLevel(trimmed)
 			d.Headings = append(d.Headings, candidate)
-		case !strings.ContainsRune("-*+>|<", rune(trimmed[0])):
+		case !strings.ContainsRune("-*+>|<#", rune(trimmed[0])):
 			paragraph = Section{Title: trimmed, Start: start}
 		}
 	}

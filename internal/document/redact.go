@@ -18,6 +18,7 @@ func (d *Document) Redact(r *redact.Redactor) {
 	for i, note := range d.Notes {
 		d.Notes[i] = r.Shown(note)
 	}
+	d.CutNote = r.Shown(d.CutNote)
 	spans := r.Spans(d.Text)
 	d.Text = redact.Apply(d.Text, spans)
 	moved := mover(spans)

@@ -18,10 +18,30 @@ type Incoming struct {
 	exchange *Exchange
 	// claimed is what the kept part of the body has of the call's lease.
 	claimed int64
+	// peeked has been read from the response, and is still to be read from here.
+	peeked []byte
+}
+
+func (in *Incoming) lease() *memory.Lease { return memory.LeaseOf(in.exchange.call) }
+
+func (in *Incoming) isHead() bool { return in.Hops[len(in.Hops)-1].Method == http.MethodHead }
+
+// peek returns the first bytes that arrive. A failure shows again at the next read.
+func (in *Incoming) peek() []byte {
+	const most = 64 << 10
+	start := make([]byte, most)
+	n, _ := io.ReadAtLeast(in, start, 1)
+	in.peeked = start[:n]
+	return in.peeked
 }
 
 // Read counts the body for the call's record.
 func (in *Incoming) Read(p []byte) (int, error) {
+	if len(in.peeked) > 0 {
+		n := copy(p, in.peeked)
+		in.peeked = in.peeked[n:]
+		return n, nil
+	}
 	n, err := in.Response.Read(p)
 	in.exchange.mu.Lock()
 	defer in.exchange.mu.Unlock()
@@ -43,7 +63,7 @@ type Taken struct {
 // A failure while only counting leaves the size unknown and is no error.
 // With an error it returns what had arrived.
 func (in *Incoming) Take(limit, countTo int) (Taken, error) {
-	if in.Hops[len(in.Hops)-1].Method == http.MethodHead {
+	if in.isHead() {
 		return Taken{Size: in.Length}, nil
 	}
 	data, err := in.keep(limit).readAll()
@@ -70,7 +90,7 @@ func (in *Incoming) Take(limit, countTo int) (Taken, error) {
 // keep returns a reader of at most limit bytes of the body, for a caller that
 // holds what it reads in memory. It waits while too many large bodies are held.
 func (in *Incoming) keep(limit int) *keeper {
-	return &keeper{incoming: in, lease: memory.LeaseOf(in.exchange.call), limit: int64(limit)}
+	return &keeper{incoming: in, lease: in.lease(), limit: int64(limit)}
 }
 
 // A keeper claims memory for a body as it arrives.

@@ -3,40 +3,61 @@ package exchange
 import (
 	"bytes"
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 
+	"github.com/fetchmcp/fetchmcp/internal/body"
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
-	"github.com/fetchmcp/fetchmcp/internal/memory"
+	"github.com/fetchmcp/fetchmcp/internal/spool"
 )
 
-// MaxBody is how much of a body the views work on.
-const MaxBody = 32 << 20
+// MaxBody is how much of a body may be in memory.
+const MaxBody = format.MaxWhole
 
 // A Reading says how much of an answer to read. The zero value reads all that the views work on.
 type Reading struct {
-	// Limit is how much of the body to read. Zero means [MaxBody].
+	// Limit, unless zero, is how much of the body to read, all of it into memory.
 	Limit int
 	// MaxEvents, unless zero, stops a stream after that many.
 	MaxEvents int
 	// Enough, unless zero, stops a stream that may never end once it has that many bytes.
-	Enough   int
+	Enough int
+	// Parses says that the body is wanted for a filter, which cannot use more than [MaxBody] of a text.
+	Parses   bool
 	Patience Patience
+}
+
+// A download is a body as far as it was read.
+type download struct {
+	// The bytes are in data, or else in spooled.
+	data    []byte
+	spooled *spool.Buffer
+	size    int64
+	// ending says why reading stopped early. It is empty if the body is whole.
+	ending string
+	// cause is the failure that stopped it, which stands unless the body is text.
+	cause error
 }
 
 // Receive reads the body: all of it, or as much of a stream as is needed.
 func (in *Incoming) Receive(how Reading) (*Reply, error) {
-	got, err := in.read(how)
-	r := &Reply{Head: in.Head, Partial: got.ending != "", Redactor: in.Redactor(), lease: memory.LeaseOf(in.exchange.call), claimed: in.claimed}
+	got, err := in.download(how)
+	r := &Reply{Head: in.Head, Size: got.size, Partial: got.ending != "", Redactor: in.Redactor(), lease: in.lease(), claimed: in.claimed}
+	if err == nil {
+		err = in.load(r, got)
+	}
+	if err == nil && !r.Body.IsText() {
+		err = got.cause
+	}
 	if err != nil {
 		r.Release()
 		return nil, err
-	}
-	in.exchange.Load(r, got.data, r.ContentType())
-	if _, isText := r.Body.Text(); !isText && got.cause != nil {
-		r.Release()
-		return nil, got.cause
 	}
 	if r.Size == 0 {
 		r.Size = max(in.Length, 0) // as HEAD declares it
@@ -47,45 +68,141 @@ func (in *Incoming) Receive(how Reading) (*Reply, error) {
 	return r, nil
 }
 
-// received is a body as far as it was read.
-type received struct {
-	data []byte
-	// ending says why reading stopped early. It is empty if the body is whole.
-	ending string
-	// cause is the failure that stopped it, which stands unless the body is text.
-	cause error
+func (in *Incoming) arrival(data []byte, partial bool) body.Arrival {
+	return body.Arrival{Data: data, ContentType: in.ContentType(), URL: in.URL(), Partial: partial, Redactor: in.Redactor()}
 }
 
-func (in *Incoming) read(how Reading) (received, error) {
-	mediaType, limit := in.MediaType(), cmp.Or(how.Limit, MaxBody)
-	isStream := mediaType.IsEventStream() || mediaType.IsNDJSON()
-	mayNeverEnd := in.Length < 0 && in.Header.Get("Content-Length") == ""
-	if isStream || mayNeverEnd && how.MaxEvents > 0 {
-		s := stream{mediaType: mediaType, maxEvents: how.MaxEvents, limit: limit, budget: limit}
-		if isStream && mayNeverEnd && how.Enough > 0 {
-			s.budget = how.Enough
-		}
-		return s.read(in.keep(limit)), nil
+func (in *Incoming) load(r *Reply, got download) error {
+	x, arrival := in.exchange, in.arrival(got.data, r.Partial)
+	if got.spooled == nil {
+		x.attach(r, body.New(x.Workers(), arrival))
+		return nil
 	}
-	taken, err := in.Take(limit, 0)
-	got := received{data: taken.Bytes}
+	ctx, cancel := x.Grace()
+	defer cancel()
+	loaded, err := body.Load(ctx, x.Workers(), arrival, got.spooled)
+	if err != nil {
+		return in.unusable(err)
+	}
+	x.attach(r, loaded)
+	return nil
+}
+
+// unusable reports a response that came, and whose body cannot be kept.
+func (in *Incoming) unusable(err error) error {
+	cause := fault.Classify(err)
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		cause = waitedFor("room for a large response", err)
+	} else {
+		cause = cause.Type.Errorf("The response was %s, but it was not read: %s.", in.StatusLine(), cause.Message)
+	}
+	return &fetch.Error{Cause: cause, Hops: in.Hops, MayHaveArrived: true}
+}
+
+func (in *Incoming) isStream() bool {
+	return in.MediaType().IsEventStream() || in.MediaType().IsNDJSON()
+}
+
+func (in *Incoming) mayNeverEnd() bool { return in.Length < 0 && in.Header.Get("Content-Length") == "" }
+
+// download reads into memory, and goes on into a file if the body is large and all of it is wanted.
+func (in *Incoming) download(how Reading) (download, error) {
+	if in.isHead() {
+		return download{}, nil
+	}
+	limit := cmp.Or(how.Limit, MaxBody)
+	s := stream{mediaType: in.MediaType(), limit: limit, budget: limit}
+	if in.isStream() || in.mayNeverEnd() {
+		s.maxEvents = how.MaxEvents
+	}
+	if in.isStream() && in.mayNeverEnd() && how.Enough > 0 {
+		s.budget = how.Enough
+	}
+	isEndless := in.isStream() && in.mayNeverEnd() && (how.Parses || how.Enough > 0)
 	switch {
-	case err != nil && mayNeverEnd && len(got.data) > 0 && errclass.Of(err).Type == errclass.Timeout:
-		data, lost := wholeValues(got.data, mediaType)
-		return received{data, "The body was still arriving at the deadline (timeout), and is shown as far as it came" + lost + ".", err}, nil
-	case taken.Partial:
-		got.ending = "There was more: only the first " + content.Size(int64(limit)) + " were read."
+	case s.maxEvents > 0, isEndless, in.isStream() && how.Limit > 0:
+		return s.read(in.keep(limit)), nil
+	case how.Limit > 0:
+		taken, err := in.Take(limit, 0)
+		if err != nil {
+			return in.interrupted(taken.Bytes, err)
+		}
+		return in.upTo(download{data: taken.Bytes, size: int64(len(taken.Bytes))}, taken.Partial), nil
 	}
-	return got, err
+	if err := in.checkSize(how); err != nil {
+		return download{}, in.unusable(err)
+	}
+	start, err := in.keep(spool.InMemory + 1).readAll()
+	switch {
+	case err != nil && in.isStream():
+		return s.replay(start, err), nil
+	case err != nil:
+		return in.interrupted(start, err)
+	case len(start) > spool.InMemory:
+		return in.spool(start)
+	}
+	return download{data: start, size: int64(len(start))}, nil
+}
+
+// checkSize refuses a body that is declared too large, as soon as it is known what it is.
+func (in *Incoming) checkSize(how Reading) error {
+	if in.Length <= MaxBody {
+		return nil
+	}
+	if err := body.CheckSize(in.arrival(nil, true), in.Length, false); err != nil {
+		return err
+	}
+	return body.CheckSize(in.arrival(in.peek(), true), in.Length, how.Parses && in.OK())
+}
+
+// upTo notes that got is only the start of the body, if there is more.
+func (in *Incoming) upTo(got download, hasMore bool) download {
+	if !hasMore {
+		return got
+	}
+	rest := "and the server did not say how much was not"
+	if in.Length > got.size {
+		rest = fmt.Sprintf("and the last %d bytes were not", in.Length-got.size)
+	}
+	got.ending = fmt.Sprintf("There was more: only the first %s were read, %s.", content.Size(got.size), rest)
+	return got
+}
+
+// isStillArriving reports whether err is the deadline, on a body that has no declared end.
+func (in *Incoming) isStillArriving(err error) bool {
+	return in.mayNeverEnd() && errclass.Of(err).Type == errclass.Timeout
+}
+
+const stillArriving = "The body was still arriving at the deadline (timeout), and is shown as far as it came"
+
+func (in *Incoming) interrupted(data []byte, err error) (download, error) {
+	if len(data) == 0 || !in.isStillArriving(err) {
+		return download{}, err
+	}
+	data, lost := wholeValues(data, in.MediaType())
+	return download{data: data, size: int64(len(data)), ending: stillArriving + lost + ".", cause: err}, nil
 }
 
 // wholeValues drops the unfinished last line of a stream of JSON values, which
 // would fail every filter. If it does, lost is a clause that says so.
 func wholeValues(data []byte, mediaType content.MediaType) (_ []byte, lost string) {
-	first, _, hasLines := bytes.Cut(data, []byte("\n"))
 	end := bytes.LastIndexByte(data, '\n') + 1
-	if isValues := mediaType.IsNDJSON() || hasLines && jsonx.IsContainer(string(first)); !isValues || end == len(data) || jsonx.IsContainer(string(data[end:])) {
-		return data, ""
+	if lost = lostLine(isValues(data, mediaType), data[end:]); lost != "" {
+		return data[:end], lost
 	}
-	return data[:end], fmt.Sprintf("; an unfinished line of %d bytes is left out", len(data)-end)
+	return data, ""
+}
+
+// isValues reports whether a body that starts so is one JSON value a line.
+func isValues(start []byte, mediaType content.MediaType) bool {
+	first, _, hasLines := bytes.Cut(start, []byte("\n"))
+	return mediaType.IsNDJSON() || hasLines && jsonx.IsContainer(string(first))
+}
+
+// lostLine returns a clause that says that a last line is left out, if it must be.
+func lostLine(isValues bool, line []byte) string {
+	if !isValues || len(line) == 0 || jsonx.IsContainer(string(line)) {
+		return ""
+	}
+	return fmt.Sprintf("; an unfinished line of %d bytes is left out", len(line))
 }

@@ -1,7 +1,9 @@
 package exchange
 
 import (
+	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/body"
@@ -27,6 +29,8 @@ type Reply struct {
 
 	lease   *memory.Lease
 	claimed int64
+	// unpins let go of the bodies that it has had.
+	unpins []func()
 }
 
 // Load makes data the body of r.
@@ -36,24 +40,38 @@ func (x *Exchange) Load(r *Reply, data []byte, contentType string) {
 		location = r.URL()
 	}
 	r.Size = int64(len(data))
-	r.Body = body.New(x.service.Workers, body.Source{Data: data, ContentType: contentType, URL: location, Partial: r.Partial, Redactor: r.Redactor})
+	x.attach(r, body.New(x.Workers(), body.Arrival{Data: data, ContentType: contentType, URL: location, Partial: r.Partial, Redactor: r.Redactor}))
+}
+
+// attach makes a pinned body that of r, until r is released or the call ends.
+func (x *Exchange) attach(r *Reply, b *body.Body) {
+	stop := context.AfterFunc(x.call, b.Unpin)
+	r.Body = b
+	r.unpins = append(slices.Clip(r.unpins), func() {
+		if stop() {
+			b.Unpin()
+		}
+	})
 }
 
 // Join returns a copy of the first reply that holds the memory, and masks the secrets, of them all.
 func Join(replies []*Reply) *Reply {
 	joined := *replies[0]
-	joined.claimed, joined.Redactor = 0, replies[len(replies)-1].Redactor
+	joined.claimed, joined.unpins, joined.Redactor = 0, nil, replies[len(replies)-1].Redactor
 	for _, r := range replies {
-		joined.claimed += r.claimed
-		r.claimed = 0
+		joined.claimed, joined.unpins = joined.claimed+r.claimed, append(joined.unpins, r.unpins...)
+		r.claimed, r.unpins = 0, nil
 	}
 	return &joined
 }
 
-// Release gives back the memory of a reply that a loop has done with. Any other is held until the call ends.
+// Release gives back the memory and the files of a reply that a loop has done with. Any other is held until the call ends.
 func (r *Reply) Release() {
 	r.lease.Release(r.claimed)
-	r.claimed = 0
+	for _, unpin := range r.unpins {
+		unpin()
+	}
+	r.claimed, r.unpins = 0, nil
 }
 
 // Landed returns the request that gave r, which is req once its redirects are followed.

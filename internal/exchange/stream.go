@@ -24,7 +24,7 @@ type stream struct {
 }
 
 // read returns what arrives until a limit is reached or body fails.
-func (s *stream) read(body io.Reader) received {
+func (s *stream) read(body io.Reader) download {
 	for input := bufio.NewReader(body); ; {
 		line, err := s.readLine(input)
 		if err != nil {
@@ -37,6 +37,17 @@ func (s *stream) read(body io.Reader) received {
 			return s.stopped("the max_bytes budget was reached")
 		}
 	}
+}
+
+// replay is read for data that has arrived already, and was ended by err.
+func (s *stream) replay(data []byte, err error) download {
+	for line := range bytes.Lines(data) {
+		if bytes.HasSuffix(line, []byte("\n")) {
+			s.count(line)
+		}
+	}
+	s.data = data
+	return s.end(err)
 }
 
 // readLine adds a line to s.data, and returns it. In an event stream CR ends a
@@ -79,13 +90,13 @@ func (s *stream) count(line []byte) (isBoundary bool) {
 }
 
 // end settles a stream that was ended by err.
-func (s *stream) end(err error) received {
+func (s *stream) end(err error) download {
 	var reason string
 	switch cause := errclass.Of(err); {
 	case len(s.data) >= s.limit:
 		reason, err = "the limit of "+content.Size(int64(s.limit))+" was reached", nil
 	case errors.Is(err, io.EOF):
-		return received{data: s.data}
+		return download{data: s.data, size: int64(len(s.data))}
 	case cause.Type == errclass.Timeout:
 		reason = "the deadline (timeout) passed"
 	default:
@@ -98,6 +109,6 @@ func (s *stream) end(err error) received {
 	return got
 }
 
-func (s *stream) stopped(reason string) received {
-	return received{data: s.data, ending: fmt.Sprintf("The stream was stopped after %d event(s): %s.", s.events, reason)}
+func (s *stream) stopped(reason string) download {
+	return download{data: s.data, size: int64(len(s.data)), ending: fmt.Sprintf("The stream was stopped after %d event(s): %s.", s.events, reason)}
 }

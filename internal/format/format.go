@@ -10,6 +10,8 @@ type Options struct {
 	Whole bool
 	// Plain leaves out link targets and images.
 	Plain bool
+	// PixelsOnly leaves out of a picture whatever else its file holds.
+	PixelsOnly bool
 	// Selector is a CSS selector, and is set only for a format that has Markup.
 	Selector string
 	// Section is set only for Section, Outline and Picture.
@@ -43,15 +45,31 @@ type Format struct {
 	Section Conversion
 	// Outline replaces the list of Document's headings, or the shape of JSON.
 	Outline Conversion
-	// JSON gives jq's input: one or more JSON values, one a line.
+	// JSON gives jq's input: one or more JSON values, one a line. Without it, or
+	// without a selector if there is Markup, jq gets the tables of a document.
 	JSON Conversion
 	// Markup gives the source of what Options.Selector matches.
 	Markup Conversion
 	// Picture gives an image that hosts accept.
 	Picture func(Source, Options) (*Picture, error)
-	// Unpack opens the file that the start of name picks from a container. A format
-	// with Unpack and no Document wraps one file, which an empty name picks.
+	// Unpack opens the file that the start of name picks from a container.
 	Unpack func(src Source, name string) (*Member, error)
-	// Member is the old form of Unpack.
-	Member func(src Source, name string) (member Source, rest string, err error)
+
+	// The rest take linear time and run in the server, for text that needs no conversion.
+
+	// Headings maps the sections of a text.
+	Headings func(text string) *document.Document
+	// Values stands in for JSON.
+	Values func(text string) string
+	// Compact gives a text that is one JSON value without its white space.
+	Compact func(text string) string
 }
+
+// IsData reports whether f is for values rather than for prose, so that its outline is their shape.
+func (f *Format) IsData() bool {
+	hasValues := f.JSON != nil || f.Values != nil
+	return hasValues && f.Markup == nil && f.Headings == nil
+}
+
+// IsWrapping reports whether f only wraps one file, which an empty name picks.
+func (f *Format) IsWrapping() bool { return f.Unpack != nil && f.Document == nil }

@@ -2,6 +2,7 @@ package present
 
 import (
 	"container/list"
+	"context"
 	"crypto/rand"
 	"sync"
 	"time"
@@ -31,8 +32,8 @@ type heldReply struct {
 	expiry     *time.Timer
 }
 
-// A store holds responses in memory, under unguessable ids, for a time and
-// within a total size. It is safe for concurrent use.
+// A store holds responses under unguessable ids, for a time and
+// within a total size in memory. It is safe for concurrent use.
 type store struct {
 	bodyLimit, conversionLimit int
 	lifetime                   time.Duration
@@ -79,12 +80,29 @@ func (s *store) add(held *heldReply) {
 		s.drop(held)
 	})
 	s.byID[held.id] = held
+	held.Body.Hold()
 	s.bodies += heldOverhead + held.Body.Size()
 }
 
 func (s *store) charge(held *heldReply) {
 	size := held.Body.Remembered()
 	s.conversions, held.remembered = s.conversions+size-held.remembered, size
+}
+
+// use returns the response held under id, which stays readable until ctx ends, or nil.
+func (s *store) use(ctx context.Context, id string) *heldReply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	held := s.byID[id]
+	if held == nil {
+		return nil
+	}
+	if !held.Body.Pin() { // its file made room
+		s.drop(held)
+		return nil
+	}
+	context.AfterFunc(ctx, held.Body.Unpin)
+	return held
 }
 
 // get returns the response held under id, or nil.
@@ -101,5 +119,6 @@ func (s *store) drop(held *heldReply) {
 		s.byUse.Remove(held.place)
 		s.bodies -= heldOverhead + held.Body.Size()
 		s.conversions -= held.remembered
+		held.Body.Drop()
 	}
 }

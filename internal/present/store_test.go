@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { workertest.Main(m, convert.Job.Handler(), jq.Job.H
 const size = 100_000
 
 func response() *heldReply {
-	return &heldReply{Reply: &exchange.Reply{Body: body.New(nil, body.Source{Data: []byte(strings.Repeat("# a\n", size/4)), ContentType: "text/markdown"})}}
+	return &heldReply{Reply: &exchange.Reply{Body: body.New(nil, body.Arrival{Data: []byte(strings.Repeat("# a\n", size/4)), ContentType: "text/markdown"})}}
 }
 
 func holds(s *store, responses ...*heldReply) []bool {

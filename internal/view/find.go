@@ -19,49 +19,96 @@ const (
 	maxExcerpt   = 1000
 )
 
+// Matches are the outcome of a search.
+type Matches struct {
+	// Text lists them for a reader.
+	Text  string
+	Count int
+}
+
 // Find lists the matches of a pattern in a section of doc, under their headings.
 // Their offsets count from the section's start. It stops when ctx ends.
-func Find(ctx context.Context, expression string, doc *document.Document, within document.Section) (string, error) {
+func Find(ctx context.Context, expression string, doc *document.Document, within document.Section) (Matches, error) {
 	text := doc.Text[within.Start:within.End]
-	s, err := newSearch(ctx, expression, doc.Wrapped, text)
+	p, err := compilePattern(expression, doc.Wrapped)
+	if err == nil {
+		err = p.checkCost(len(text))
+	}
 	if err != nil {
-		return "", err
+		return Matches{}, err
 	}
-	matches, err := s.matches(maxMatches + 1)
-	if err != nil {
-		return "", err
+	found := listing{doc: doc, origin: within.Start}
+	if err := found.add(newSearch(ctx, p, text), 0, 0, len(text)+1); err != nil {
+		return Matches{}, err
 	}
-	var out strings.Builder
-	if s.shortened {
-		fmt.Fprintf(&out, "The pattern looks far ahead, so matches over %d bytes long may be missing.\n", shortReach)
+	matches := found.matches(len(text))
+	if found.count == 0 && !doc.Wrapped && matchesLoosely(ctx, expression, text) {
+		matches.Text += ` There are some with \s+ for each space, which also matches a line end.`
 	}
-	out.WriteString(tally(len(matches), len(text)))
-	if len(matches) == 0 && !doc.Wrapped && strings.Contains(expression, " ") && matchesLoosely(ctx, expression, text) {
-		out.WriteString(` There are some with \s+ for each space, which also matches a line end.`)
-	}
-	shown, lastHeading := 0, -1
-	for i, m := range matches[:min(len(matches), maxMatches)] {
-		if i > 0 && m.end <= shown {
-			continue // the last excerpt has it
-		}
-		if heading, ok := doc.HeadingAt(within.Start + m.start); ok && heading.Start != lastHeading {
-			lastHeading = heading.Start
-			fmt.Fprintf(&out, "\n\n## %s", sectionName(heading))
-		}
-		var context string
-		context, shown = excerpt(text, m)
-		fmt.Fprintf(&out, "\noffset %d: %s", m.start, context)
-	}
-	return out.String(), nil
+	return matches, nil
 }
 
 func matchesLoosely(ctx context.Context, expression, text string) bool {
-	s, err := newSearch(ctx, expression, true, text)
-	if err != nil {
+	if !strings.Contains(expression, " ") {
 		return false
 	}
-	matches, err := s.matches(1)
-	return err == nil && len(matches) > 0
+	p, err := compilePattern(expression, true)
+	if err != nil || p.checkCost(len(text)) != nil {
+		return false
+	}
+	_, found := newSearch(ctx, p, text).next(0)
+	return found
+}
+
+// A listing gathers the matches in a text, which may be searched in pieces.
+type listing struct {
+	// doc, if it is not nil, has the headings, and the text starts at its offset origin.
+	doc     *document.Document
+	origin  int
+	heading document.Section
+
+	lines     strings.Builder
+	count     int
+	shortened bool
+	// end is that of the last match, and shown that of the last excerpt.
+	end, shown int
+}
+
+// add lists the matches that start between from and to in a piece, which starts at the text's offset base.
+func (l *listing) add(piece *search, base, from, to int) error {
+	for m := range piece.matches(from) {
+		if m.start >= to || l.count > maxMatches {
+			break
+		}
+		l.count, l.end = l.count+1, base+m.end
+		if inLastExcerpt := l.count > 1 && l.end <= l.shown; inLastExcerpt || l.count > maxMatches {
+			continue
+		}
+		l.enterSection(base + m.start)
+		line, shown := excerpt(piece.text, m)
+		l.shown = base + shown
+		fmt.Fprintf(&l.lines, "\noffset %d: %s", base+m.start, line)
+	}
+	l.shortened = l.shortened || piece.shortened
+	return piece.ctx.Err()
+}
+
+func (l *listing) enterSection(offset int) {
+	if l.doc == nil {
+		return
+	}
+	if heading, ok := l.doc.HeadingAt(l.origin + offset); ok && heading != l.heading {
+		l.heading = heading
+		fmt.Fprintf(&l.lines, "\n\n## %s", sectionName(heading))
+	}
+}
+
+func (l *listing) matches(textSize int) Matches {
+	text := tally(l.count, textSize) + l.lines.String()
+	if l.shortened {
+		text = fmt.Sprintf("The pattern looks far ahead, so matches over %d bytes long may be missing.\n%s", shortReach, text)
+	}
+	return Matches{text, l.count}
 }
 
 func tally(matches, size int) string {

@@ -2,7 +2,9 @@ package view
 
 import (
 	"fmt"
+	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -17,7 +19,7 @@ func find(t testing.TB, pattern, text string) string {
 	t.Helper()
 	found, err := Find(t.Context(), pattern, &document.Document{Text: text}, document.Section{End: len(text)})
 	testkit.Must(t, err)
-	return found
+	return found.Text
 }
 
 func TestFind(t *testing.T) {
@@ -40,34 +42,86 @@ func TestAPhraseThatSpansLines(t *testing.T) {
 	testkit.Has(t, find(t, "supply voltage", text), "No matches", `with \s+ for each space`)
 	found, err := Find(t.Context(), "(supply v|x)oltage", &document.Document{Text: text, Wrapped: true}, document.Section{End: len(text)})
 	testkit.Must(t, err)
-	testkit.Equal(t, found, "1 match:\noffset 4: the Supply\nvoltage is 5 V")
+	testkit.Equal(t, found.Text, "1 match:\noffset 4: the Supply\nvoltage is 5 V")
 }
 
 func FuzzFind(f *testing.F) {
 	f.Add(`a b|^c*$`, "a\nb é\r\nccc", true)
 	f.Fuzz(func(t *testing.T, pattern, text string, wrapped bool) {
 		found, _ := Find(t.Context(), pattern, &document.Document{Text: text, Wrapped: wrapped}, document.Section{End: len(text)})
-		if utf8.ValidString(text) && !utf8.ValidString(found) {
-			t.Errorf("a character was split: %q", found)
+		if utf8.ValidString(text) && !utf8.ValidString(found.Text) {
+			t.Errorf("a character was split: %q", found.Text)
 		}
 	})
 }
 
+// expressions draws patterns with and without clues, repeats and line ends.
+func expressions() *rapid.Generator[string] {
+	atom := rapid.SampledFrom([]string{
+		"a", "b", "ab", "ks", "É", " ", "a*", "b+", "k?", ".", ".*", `\s+`, `\n`, "^", "$", `\b`, `\B`, `\z`, `\A`, "[ab]", "[^a]", "(a|sk)", "(?-i:B)", "a{2}", "|",
+	})
+	return rapid.Map(rapid.SliceOfN(atom, 1, 4), func(atoms []string) string { return strings.Join(atoms, "") })
+}
+
 func TestSearchAgreesWithRegexp(t *testing.T) {
 	ctx := t.Context()
+	words := rapid.SampledFrom([]string{"a", "B", "b", " ", "é", "\n", "k", "\u212a", "ſ", "S", "\xff", strings.Repeat("-", 40)})
 	testkit.Property(t, func(t *rapid.T) {
-		text := rapid.StringOf(rapid.SampledFrom([]rune("aB é\n"))).Draw(t, "text")
-		expression := rapid.SampledFrom([]string{`a`, `^a`, `b$`, `\ba+`, `a*`, `a.*b|é`, `\Bb`, `^`, `\s+`}).Draw(t, "pattern")
-		s, err := newSearch(ctx, expression, false, text)
-		testkit.Must(t, err)
-		got, err := s.matches(len(text) + 2)
-		testkit.Must(t, err)
-		var want []match
-		for _, m := range regexp.MustCompile("(?im)"+expression).FindAllStringIndex(text, -1) {
-			want = append(want, match{m[0], m[1]})
+		text := strings.Join(rapid.SliceOfN(words, 0, 60).Draw(t, "text"), "")
+		for _, expression := range rapid.SliceOfN(expressions(), 20, 20).Draw(t, "patterns") {
+			p, err := compilePattern(expression, false)
+			testkit.Must(t, err)
+			var want []match
+			for _, m := range regexp.MustCompile("(?im)"+expression).FindAllStringIndex(text, -1) {
+				want = append(want, match{m[0], m[1]})
+			}
+			testkit.Equal(t, fmt.Sprint(expression, slices.Collect(newSearch(ctx, p, text).matches(0))), fmt.Sprint(expression, want))
 		}
-		testkit.Equal(t, fmt.Sprint(got), fmt.Sprint(want))
 	})
+}
+
+func fileOf(text string) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
+}
+
+func TestAFileIsSearchedAsItsTextIs(t *testing.T) {
+	const seam = "x\néé kettle\nboils kettle\n"
+	filler := strings.Repeat("served\n", pieceSize/7+1)
+	for shift := range len(seam) + 1 {
+		for _, tail := range []string{"", "more kettle"} {
+			text := "kettle\n" + filler[:pieceSize-7-shift] + seam + tail
+			for _, pattern := range []string{"kettle", `kettle\nboils|é`, "^é+ k.*$", "^ettle", `\Akettle`, `kettle\z`} {
+				found, err := FindInFile(t.Context(), pattern, fileOf(text))
+				testkit.Must(t, err)
+				testkit.Equal(t, found.Text, find(t, pattern, text))
+			}
+		}
+	}
+}
+
+func TestAFileHasTheWindowsOfItsText(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.SampledFrom([]rune("aé😀\n"))).Draw(t, "text")
+		q := Query{Offset: rapid.IntRange(0, len(text)).Draw(t, "offset"), MaxBytes: rapid.IntRange(1, 20).Draw(t, "size")}
+		start, end := q.Window(text)
+		got, gotStart, err := q.FileWindow(fileOf(text))
+		testkit.Must(t, err)
+		testkit.Equal(t, got, text[start:end])
+		testkit.Equal(t, gotStart, start)
+	})
+}
+
+func BenchmarkFindInFile(b *testing.B) {
+	log := strings.Repeat("2031-04-05T06:07:08Z INFO request served path=/api/teas status=200 in 4 ms\n", 400_000)
+	for _, pattern := range []string{"panic", "error|fatal|timeout", "status=5..", `request.*failed`, `took\s+\d+`} {
+		b.Run(pattern, func(b *testing.B) {
+			b.SetBytes(int64(len(log)))
+			for b.Loop() {
+				_, err := FindInFile(b.Context(), pattern, fileOf(log))
+				testkit.Must(b, err)
+			}
+		})
+	}
 }
 
 func TestAPatternThatLooksFarAheadIsShortened(t *testing.T) {

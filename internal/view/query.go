@@ -2,15 +2,6 @@
 // shape or matches, through a window. It does no I/O.
 package view
 
-import (
-	"errors"
-	"fmt"
-	"strings"
-
-	"github.com/fetchmcp/fetchmcp/internal/format/html"
-	"github.com/fetchmcp/fetchmcp/internal/jq"
-)
-
 // The views.
 const (
 	Auto    = "auto"
@@ -33,31 +24,4 @@ func (s Selection) Filters() bool { return s != Selection{View: s.View} }
 type Query struct {
 	Selection
 	MaxBytes, Offset int
-}
-
-// Check reports a selection that no body could satisfy.
-func (s Selection) Check() error {
-	if isPath := strings.ContainsAny(s.Section, "./"); s.JQ != "" && s.Section != "" && !isPath {
-		return errors.New("jq is for data and section is for documents: give only one. jq picks a sheet as .Sheet1; " +
-			"a member of an archive goes with jq if it is spelled as a path, such as ./data")
-	}
-	if s.View == Image && s != (Selection{View: Image, Section: s.Section}) {
-		return errors.New(`view "image" goes with section, and not with find, jq or selector`)
-	}
-	if s.JQ != "" {
-		if err := jq.Check(s.JQ); err != nil {
-			return fmt.Errorf("jq: %w", err)
-		}
-	}
-	if s.Selector != "" {
-		if err := html.CheckSelector(s.Selector); err != nil {
-			return err
-		}
-	}
-	if s.Find != "" {
-		if _, err := compilePattern(s.Find, false); err != nil {
-			return err
-		}
-	}
-	return nil
 }

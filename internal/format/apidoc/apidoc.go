@@ -13,7 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/plain"
 	"github.com/fetchmcp/fetchmcp/internal/format/yaml"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/search"
@@ -22,7 +24,7 @@ import (
 
 // The two ways to write a document. Apart from sections, each reads as any JSON or YAML does.
 var (
-	JSON = &format.Format{Name: "OpenAPI JSON", Textual: true, Is: isJSON, Section: section}
+	JSON = &format.Format{Name: "OpenAPI JSON", Textual: true, Is: isJSON, Section: section, Compact: plain.JSON.Compact, Values: plain.JSON.Values}
 	YAML = &format.Format{Name: "OpenAPI YAML", Textual: true, Is: isYAML, Section: section, JSON: yaml.Format.JSON}
 )
 
@@ -34,8 +36,11 @@ var (
 )
 
 func isJSON(src format.Source) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(src.Data), []byte("{")) &&
-		slices.ContainsFunc(versionKeys, func(key string) bool { return version.MatchString(gjson.GetBytes(src.Data, key).Raw) })
+	hasVersion := func(key string) bool {
+		// All JSON comes this way, and a search is much quicker than a parse.
+		return bytes.Contains(src.Data, []byte(key+`"`)) && version.MatchString(gjson.GetBytes(src.Data, key).Raw)
+	}
+	return bytes.HasPrefix(bytes.TrimSpace(src.Data), []byte("{")) && slices.ContainsFunc(versionKeys, hasVersion) && plain.JSON.Is(src)
 }
 
 func isYAML(src format.Source) bool {
@@ -109,7 +114,7 @@ func describe(doc *document.Document, op *openapi.Operation, part string) error 
 	if d.Folded != "" {
 		doc.Notes = append(doc.Notes, fmt.Sprintf("What is folded or cut short is a section too, such as %q.", op.Name+" "+d.Folded))
 	}
-	return err
+	return fault.Argument.Assume(err)
 }
 
 func list(doc *document.Document, operations []*openapi.Operation, words string) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/fetchmcp/fetchmcp/internal/format"
-	"github.com/fetchmcp/fetchmcp/internal/format/yaml"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
+	"github.com/fetchmcp/fetchmcp/internal/yamlx"
 )
 
 const shop = `info: {title: Shop}
@@ -45,7 +45,7 @@ func TestRecognition(t *testing.T) {
 }
 
 func TestSections(t *testing.T) {
-	asJSON, err := yaml.ToJSON(shop)
+	asJSON, err := yamlx.ToJSON(shop)
 	testkit.Must(t, err)
 	for name, want := range map[string][]string{
 		"get /teas":                {"teaslist: GET /teas", "[{grade:string}]", "URL: https://shop.test/v1/teas\nIn the query: origin", "header Authorization after Bearer"},

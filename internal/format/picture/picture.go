@@ -14,6 +14,8 @@ import (
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // decoded, never written
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
@@ -27,27 +29,37 @@ const (
 // Format reads the images that hosts can show.
 var Format = &format.Format{
 	Name:    "image",
-	Is:      func(src format.Source) bool { return Is(src.Data) },
-	Picture: func(src format.Source, _ format.Options) (*format.Picture, error) { return Fit(src.Data) },
+	Is:      is,
+	Picture: read,
 }
 
-// Is reports whether data starts as a PNG, JPEG, GIF or WebP image does.
-func Is(data []byte) bool {
-	switch http.DetectContentType(data) {
+// is reports whether a source starts as a PNG, JPEG, GIF or WebP image does.
+func is(src format.Source) bool {
+	const signatureSize = 16
+	switch http.DetectContentType(src.Head(signatureSize)) {
 	case "image/png", "image/jpeg", "image/gif", "image/webp":
 		return true
 	}
 	return false
 }
 
+func read(src format.Source, options format.Options) (*format.Picture, error) {
+	if src.Size() > format.MaxWhole {
+		return nil, fault.Limit.Errorf("it is over the limit of %s for an image", content.Size(format.MaxWhole))
+	}
+	return fit(src.Head(format.MaxWhole), options.PixelsOnly)
+}
+
 // Fit returns the image in data, unchanged if hosts accept it, and otherwise scaled down.
-func Fit(data []byte) (*format.Picture, error) {
+func Fit(data []byte) (*format.Picture, error) { return fit(data, false) }
+
+func fit(data []byte, pixelsOnly bool) (*format.Picture, error) {
 	config, encoding, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be decoded: %w", err)
 	}
 	if pixels := int64(config.Width) * int64(config.Height); pixels == 0 || pixels > maxPixels {
-		return nil, fmt.Errorf("it is %d×%d, and the limit is %d million pixels", config.Width, config.Height, maxPixels/1_000_000)
+		return nil, fault.Limit.Errorf("it is %d×%d, and the limit is %d million pixels", config.Width, config.Height, maxPixels/1_000_000)
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
@@ -55,6 +67,11 @@ func Fit(data []byte) (*format.Picture, error) {
 	}
 	original := image.Pt(config.Width, config.Height)
 	p := &format.Picture{MediaType: "image/" + encoding, Data: data, Size: original, Original: original}
+	if pixelsOnly {
+		if err := encode(p, decoded); err != nil {
+			return nil, err
+		}
+	}
 	for side := min(longest(original), maxSide); longest(p.Size) > maxSide || len(p.Data) > maxBytes; side = side * 3 / 4 {
 		p.Size = image.Pt(max(original.X*side/longest(original), 1), max(original.Y*side/longest(original), 1))
 		decoded = shrink(decoded, p.Size)

@@ -24,7 +24,7 @@ func TestASmallImageIsUnchanged(t *testing.T) {
 	webp, err := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
 	testkit.Must(t, err)
 	for mediaType, data := range map[string][]byte{"image/png": encodePNG(t, image.NewGray(image.Rect(0, 0, 1, 1))), "image/webp": webp} {
-		testkit.That(t, Is(data), "the image is recognised")
+		testkit.That(t, Format.Is(format.Source{Data: data}), "the image is recognised")
 		p, err := Fit(data)
 		testkit.Must(t, err)
 		testkit.Equal(t, *p, format.Picture{MediaType: mediaType, Data: data, Size: image.Pt(1, 1), Original: image.Pt(1, 1)})

@@ -1,0 +1,219 @@
+package body
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/convert"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/plain"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/spool"
+	"github.com/fetchmcp/fetchmcp/internal/text"
+	"github.com/fetchmcp/fetchmcp/internal/view"
+	"github.com/fetchmcp/fetchmcp/internal/worker"
+)
+
+const (
+	// maxFiles bounds the temporary files of all bodies together.
+	maxFiles = 2 << 30
+	// headSize is how much of a large body decides what it is.
+	headSize = 1 << 20
+)
+
+var files = spool.NewSpace(maxFiles, format.MaxSize)
+
+// NewBuffer returns a buffer for [Load], whose writes wait for room until ctx ends.
+func NewBuffer(ctx context.Context) *spool.Buffer { return files.NewBuffer(ctx) }
+
+// Load is [New] for a body whose bytes are in a buffer, which it finishes. The
+// memory that it needs is claimed from the lease of ctx, while the body is pinned.
+func Load(ctx context.Context, pool *worker.Pool, a Arrival, buffer *spool.Buffer) (*Body, error) {
+	data, file := buffer.Finish()
+	if file == nil {
+		return loadWhole(ctx, pool, a, sectionOf(bytes.NewReader(data)))
+	}
+	head := format.Source{File: file.Reader()}.Head(headSize)
+	b, decoded := sniff(pool, a, head, true)
+	b.original, b.lifetime.files = file.Reader(), []*spool.File{file}
+	if !b.isText {
+		return b, nil
+	}
+	b.cache.format = convert.OfText(b.source([]byte(decoded.String)))
+	if b.cache.format != plain.Text && b.original.Size() <= format.MaxWhole {
+		defer b.Unpin()
+		return loadWhole(ctx, pool, a, b.original)
+	}
+	if err := b.spoolText(ctx, decoded, head); err != nil {
+		b.Unpin()
+		return nil, err
+	}
+	return b, nil
+}
+
+// loadWhole returns a body that has all its bytes in memory.
+func loadWhole(ctx context.Context, pool *worker.Pool, a Arrival, whole *io.SectionReader) (*Body, error) {
+	giveBack, err := claim(ctx, whole.Size())
+	if err != nil {
+		return nil, err
+	}
+	a.Data = make([]byte, whole.Size())
+	if _, err := io.ReadFull(sectionOf(whole), a.Data); err != nil {
+		giveBack()
+		return nil, fault.System.Assume(err)
+	}
+	b := New(pool, a)
+	b.borrow(giveBack)
+	return b, nil
+}
+
+// spoolText sets the file of the body's text. That is a second one only if decoding or masking changes something.
+func (b *Body) spoolText(ctx context.Context, decoded text.Decoded, head []byte) error {
+	holdsSecret, isUTF8 := false, decoded.Charset == content.UTF8
+	b.survey = func() survey { return survey{holdsSecret: holdsSecret} }
+	b.textFile = b.original
+	copyText := func(to io.Writer) (size int64, err error) {
+		// In another charset a secret's bytes would read as something else, so they are masked first too.
+		var bytesMask *redact.Redactor
+		if !isUTF8 {
+			bytesMask = b.redactor
+		}
+		raw := bytesMask.Reader(interruptible{ctx, sectionOf(b.original)})
+		source := decoded.Reader(raw)
+		if b.partial {
+			source = io.MultiReader(source, cutEnd{})
+		}
+		masked := b.redactor.Reader(source)
+		size, err = io.Copy(to, masked)
+		if holdsSecret = raw.Masked()+masked.Masked() > 0; errors.Is(err, errCut) {
+			err = nil
+		}
+		return size, fault.System.Assume(err)
+	}
+	if isUTF8 && !bytes.HasPrefix(head, []byte("\uFEFF")) {
+		if b.redactor == nil {
+			return nil
+		}
+		if size, err := copyText(io.Discard); err != nil || !holdsSecret {
+			b.textFile = io.NewSectionReader(b.original, 0, size)
+			return err
+		}
+	}
+	buffer := NewBuffer(ctx)
+	defer buffer.Discard()
+	if _, err := copyText(buffer); err != nil {
+		return err
+	}
+	var file *spool.File
+	if b.textFile, file = finish(buffer); file != nil {
+		b.lifetime.files = append(b.lifetime.files, file)
+	} else {
+		b.size = int(b.textFile.Size())
+	}
+	return nil
+}
+
+// finish returns a buffer's content, and its file if it has one.
+func finish(buffer *spool.Buffer) (*io.SectionReader, *spool.File) {
+	data, file := buffer.Finish()
+	if file != nil {
+		return file.Reader(), file
+	}
+	return sectionOf(bytes.NewReader(data)), nil
+}
+
+// An interruptible reader fails once its context has ended.
+type interruptible struct {
+	ctx    context.Context
+	source io.Reader
+}
+
+func (r interruptible) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.source.Read(p)
+}
+
+// renderTextFile searches or shows a large text where it lies, and loads it for any other selection.
+func (b *Body) renderTextFile(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
+	isSource := s.View == view.Raw || f.Document == nil && s.View != view.Outline && s.View != view.Image
+	switch {
+	case !isSource || s.Selection != (view.Selection{View: s.View, Find: s.Find}):
+		return b.renderLoaded(ctx, f, s)
+	case s.Find == "":
+		return &rendering{file: b.textFile}, nil
+	}
+	matches, err := view.FindInFile(ctx, s.Find, b.textFile)
+	return b.found(matches, nil), err
+}
+
+func (b *Body) renderLoaded(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
+	loaded, err := b.loaded(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	r, err := loaded.render(ctx, s, 0)
+	if err != nil {
+		return nil, err
+	}
+	r = r.within()
+	if unread := b.textFile.Size() - loaded.original.Size(); unread > 0 {
+		r.notes = append(r.notes, fmt.Sprintf(`INCOMPLETE: this view has only the first %s of the body, and its last %d bytes were not read. `+
+			`View "raw" reads all of it, with find too.`, content.Size(format.MaxWhole), unread))
+	}
+	return r, nil
+}
+
+// loaded returns a large text in memory: all of it, or as many lines as may be parsed.
+func (b *Body) loaded(ctx context.Context, f *format.Format) (*Body, error) {
+	if m := b.cachedMember(""); m != nil {
+		return m.body, nil
+	}
+	size := b.textFile.Size()
+	if size > format.MaxWhole {
+		if f == plain.BrokenJSON { // as the start of one value is
+			return nil, errTooLargeToParse(size)
+		}
+		const longestLine = 1 << 20
+		tail := format.Source{File: io.NewSectionReader(b.textFile, format.MaxWhole-longestLine, longestLine)}.Head(longestLine)
+		size = format.MaxWhole
+		if end := bytes.LastIndexByte(tail, '\n'); end >= 0 {
+			size -= int64(len(tail) - end - 1)
+		}
+	}
+	a := Arrival{ContentType: string(b.mediaType) + "; charset=utf-8", URL: b.url, Partial: b.partial || size < b.textFile.Size(), Redactor: b.redactor}
+	loaded, err := loadWhole(ctx, b.pool, a, io.NewSectionReader(b.textFile, 0, size))
+	if err != nil {
+		return nil, err
+	}
+	b.adopt(&member{body: loaded})
+	return loaded, nil
+}
+
+func errTooLargeToParse(size int64) error {
+	return fault.Limit.Errorf("the JSON has %d bytes, and at most %s can be parsed; without jq, find searches it as text", size, content.Size(format.MaxWhole))
+}
+
+// CheckSize refuses a body that is declared to be larger than what can be read of it, if a
+// part would be of no use: a binary file, or JSON that is to be parsed. Its start may be empty.
+func CheckSize(start Arrival, size int64, parses bool) error {
+	b := New(nil, start)
+	isBinary, isJSON := !b.isText, b.cache.format == plain.BrokenJSON
+	if len(start.Data) == 0 {
+		isBinary, isJSON = !b.mediaType.IsText() && !b.mediaType.IsUnlabelled(), false
+	}
+	switch {
+	case isBinary && size > format.MaxSize:
+		return fault.Limit.Errorf("it has %d bytes, which is over the limit of %s for a file that cannot be read in part",
+			size, content.Size(format.MaxSize))
+	case isJSON && parses && size > format.MaxWhole:
+		return errTooLargeToParse(size)
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package body
+
+import (
+	"context"
+
+	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/view"
+)
+
+// Locate returns the section that a URL's fragment stands for in s, or "" if it
+// is only a place that the body does not have, or a script's business.
+func (b *Body) Locate(ctx context.Context, fragment string, s view.Selection) string {
+	isPlaced := s.Section != "" || s.Selector != ""
+	isProse := s.View != view.Raw && s.View != view.Outline
+	if fragment == "" || isPlaced || !isProse {
+		return ""
+	}
+	if !b.has(ctx, fragment, s, 0) {
+		return ""
+	}
+	return fragment
+}
+
+func (b *Body) has(ctx context.Context, fragment string, s view.Selection, depth int) bool {
+	f, err := b.format(ctx)
+	switch {
+	case err != nil || b.textFile != nil:
+		return false
+	case f.IsWrapping():
+		m, err := b.member(ctx, f, "", depth)
+		return err == nil && m.body.has(ctx, fragment, s, depth+1)
+	case f.Document == nil && f.Headings == nil, s.JQ != "" && !seesTables(f, s):
+		return false
+	case f.Section != nil: // these name pages, and one that is missing must be reported
+		return true
+	}
+	for _, whole := range []bool{s.View == view.Page, true} {
+		doc, err := b.document(ctx, f, format.Options{Whole: whole, Plain: s.View == view.Text})
+		if err != nil {
+			return false
+		}
+		if _, ok := doc.Anchor(fragment); ok {
+			return true
+		}
+	}
+	return false
+}

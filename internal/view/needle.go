@@ -1,0 +1,194 @@
+package view
+
+import (
+	"math"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// maxClass is the largest class of characters that is worth looking for one by one.
+const maxClass = 20
+
+// A clue is literals of which every match of a pattern has one, in whatever case.
+// Looking for those is a hundred times as fast as running the pattern.
+type clue [][]rune
+
+func (c clue) shortest() int {
+	return len(slices.MinFunc(c, func(a, b []rune) int { return len(a) - len(b) }))
+}
+
+// cluesOf returns the clues of a pattern, those with the longest literals first.
+func cluesOf(tree *syntax.Regexp) []clue {
+	var clues []clue
+	switch tree.Op {
+	case syntax.OpLiteral:
+		if !slices.Contains(tree.Rune, utf8.RuneError) { // that also matches a bad byte
+			return []clue{{tree.Rune}}
+		}
+	case syntax.OpCharClass:
+		return classClues(tree.Rune)
+	case syntax.OpCapture, syntax.OpPlus:
+		return cluesOf(tree.Sub[0])
+	case syntax.OpRepeat:
+		if tree.Min > 0 {
+			return cluesOf(tree.Sub[0])
+		}
+	case syntax.OpConcat:
+		for _, part := range tree.Sub {
+			clues = append(clues, cluesOf(part)...)
+		}
+		slices.SortStableFunc(clues, func(a, b clue) int { return b.shortest() - a.shortest() })
+	case syntax.OpAlternate:
+		var either clue
+		for _, choice := range tree.Sub {
+			if clues = cluesOf(choice); clues == nil {
+				return nil
+			}
+			either = append(either, clues[0]...)
+		}
+		return []clue{either}
+	}
+	return clues
+}
+
+func classClues(ranges []rune) []clue {
+	var members clue
+	for bounds := range slices.Chunk(ranges, 2) {
+		for r := bounds[0]; r <= bounds[1]; r++ {
+			if len(members) == maxClass || r == utf8.RuneError {
+				return nil
+			}
+			members = append(members, []rune{r})
+		}
+	}
+	if members == nil {
+		return nil
+	}
+	return []clue{members}
+}
+
+// A needle finds a literal by one spelling of its rarest character, the anchor.
+type needle struct {
+	before, after []rune
+	anchor        rune
+	// start is that of the last occurrence found, or -1.
+	start int
+}
+
+// needles find the literals of a clue in one text, from left to right.
+type needles []needle
+
+// needlesFor returns the needles of the clue that is rarest in a sample of the text, or nil if there is no clue.
+func needlesFor(clues []clue, text string) needles {
+	const sampleSize, maxTried = 4 << 10, 8
+	sample := text[max(len(text)-sampleSize, 0)/2:][:min(len(text), sampleSize)]
+	var best needles
+	fewest := math.MaxInt
+	for _, c := range clues[:min(len(clues), maxTried)] {
+		candidate := newNeedles(c, sample)
+		if count := slices.Clone(candidate).count(sample); count < fewest {
+			best, fewest = candidate, count
+		}
+	}
+	return best
+}
+
+func newNeedles(c clue, sample string) needles {
+	var all needles
+	for _, literal := range c {
+		rarest, fewest := 0, math.MaxInt
+		for i, r := range literal {
+			count := 0
+			for _, spelling := range spellings(r) {
+				count += strings.Count(sample, string(spelling))
+			}
+			if count < fewest {
+				rarest, fewest = i, count
+			}
+		}
+		for _, anchor := range spellings(literal[rarest]) {
+			all = append(all, needle{literal[:rarest], literal[rarest+1:], anchor, -1})
+		}
+	}
+	return all
+}
+
+// spellings returns r in each of its cases.
+func spellings(r rune) []rune {
+	all := []rune{r}
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		all = append(all, other)
+	}
+	return all
+}
+
+func (all needles) count(text string) (count int) {
+	for at := all.first(text, 0); at < len(text); at = all.first(text, at+1) {
+		count++
+	}
+	return count
+}
+
+// first returns where the first literal starts at or after from, or else len(text). From never falls.
+func (all needles) first(text string, from int) int {
+	first := len(text)
+	for i := range all {
+		n := &all[i]
+		if n.start < from {
+			n.start = from + n.index(text[from:])
+		}
+		first = min(first, n.start)
+	}
+	return first
+}
+
+// index returns where n's literal first starts, or else len(text).
+func (n *needle) index(text string) int {
+	for at, size := 0, utf8.RuneLen(n.anchor); ; at += size {
+		skipped := strings.IndexRune(text[at:], n.anchor)
+		if skipped < 0 {
+			return len(text)
+		}
+		at += skipped
+		if !startsWith(text[at+size:], n.after) {
+			continue
+		}
+		if rest, ok := cutEnd(text[:at], n.before); ok {
+			return len(rest)
+		}
+	}
+}
+
+func startsWith(text string, literal []rune) bool {
+	for _, want := range literal {
+		r, size := utf8.DecodeRuneInString(text)
+		if !sameLetter(r, want) {
+			return false
+		}
+		text = text[size:]
+	}
+	return true
+}
+
+func cutEnd(text string, literal []rune) (rest string, ok bool) {
+	for _, want := range slices.Backward(literal) {
+		r, size := utf8.DecodeLastRuneInString(text)
+		if !sameLetter(r, want) {
+			return "", false
+		}
+		text = text[:len(text)-size]
+	}
+	return text, true
+}
+
+// sameLetter may also pair two ASCII signs. The pattern has the last word.
+func sameLetter(a, b rune) bool {
+	const caseBit = 'a' - 'A'
+	if a|b < utf8.RuneSelf {
+		return a|caseBit == b|caseBit
+	}
+	return strings.EqualFold(string(a), string(b))
+}

@@ -1,0 +1,139 @@
+package view
+
+import (
+	"context"
+	"io"
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+)
+
+// shortReach is how far a search looks ahead once it has spent its budget.
+const shortReach = 500
+
+// A match is a range of the text.
+type match struct{ start, end int }
+
+// A search finds a pattern's matches in linear time. One match takes linear
+// time, but a pattern such as a.*b|c reads to the end of the line for each. So
+// once the text has been read a few times over, the search looks less far ahead.
+type search struct {
+	pattern
+	ctx     context.Context
+	text    string
+	needles needles
+	// lineEnd is the last that was looked for.
+	lineEnd int
+	// budget is how many more bytes may be read with no limit on the reach.
+	budget int
+	// shortened reports that a match longer than shortReach may have been missed.
+	shortened bool
+	// The reader yields text[at:limit].
+	at, limit int
+}
+
+func newSearch(ctx context.Context, p pattern, text string) *search {
+	return &search{pattern: p, ctx: ctx, text: text, needles: needlesFor(p.clues, text), budget: 2*len(text) + 1<<20}
+}
+
+// matches yields the matches from an offset on, in order. It ends early if the context does.
+func (s *search) matches(from int) iter.Seq[match] {
+	return func(yield func(match) bool) {
+		for lastEnd := -1; from <= len(s.text); {
+			m, ok := s.next(from)
+			if abuts := m.end == lastEnd; !ok || !abuts && !yield(m) {
+				return
+			}
+			from, lastEnd = m.end, m.end
+			if m.start == m.end {
+				_, size := utf8.DecodeRuneInString(s.text[from:])
+				from += max(size, 1)
+			}
+		}
+	}
+}
+
+// next runs the pattern only around its clues, if it has any.
+func (s *search) next(from int) (match, bool) {
+	for s.needles != nil && s.ctx.Err() == nil {
+		clue := s.needles.first(s.text, from)
+		switch {
+		case clue == len(s.text):
+			return match{}, false
+		case s.reach > 0:
+			// A match that starts before settled ends well before the limit.
+			settled, limit := s.boundary(clue+s.reach), s.boundary(clue+3*s.reach)
+			if m, ok := s.within(max(from, s.boundary(clue-s.reach)), limit); ok && m.start < settled {
+				return m, true
+			}
+			from = settled
+		case s.inLine && s.budget > 0:
+			from += strings.LastIndexByte(s.text[from:clue], '\n') + 1
+			if m, ok := s.within(from, s.endOfLine(clue)); ok {
+				return m, true
+			}
+			from = s.lineEnd
+		default:
+			return s.anywhere(from)
+		}
+	}
+	return s.anywhere(from)
+}
+
+// boundary returns the start of the character at an offset, which may lie outside the text.
+func (s *search) boundary(offset int) int { return len(content.Cut(s.text, max(offset, 0))) }
+
+func (s *search) endOfLine(offset int) int {
+	if s.lineEnd <= offset {
+		line, _, _ := strings.Cut(s.text[offset:], "\n")
+		s.lineEnd = offset + len(line)
+	}
+	return s.lineEnd
+}
+
+func (s *search) anywhere(from int) (match, bool) {
+	if s.budget > 0 {
+		return s.within(from, len(s.text))
+	}
+	s.shortened = true
+	for reach := 2 * shortReach; ; reach *= 2 {
+		limit := s.boundary(from + reach)
+		// Near a limit that is not the text's end, a match may be cut short or overtaken.
+		if m, ok := s.within(from, limit); limit == len(s.text) || ok && m.end <= limit-shortReach {
+			return m, ok
+		}
+	}
+}
+
+func (s *search) within(from, limit int) (match, bool) {
+	expression := s.atStart
+	if from > 0 {
+		_, size := utf8.DecodeLastRuneInString(s.text[:from])
+		expression, from = s.onward, from-size
+	}
+	s.at, s.limit = from, limit
+	found := expression.FindReaderIndex(s)
+	s.budget -= s.at - from
+	if found == nil {
+		return match{}, false
+	}
+	m := match{from + found[0], from + found[1]}
+	if expression == s.onward {
+		_, size := utf8.DecodeRuneInString(s.text[m.start:])
+		m.start += size
+	}
+	return m, true
+}
+
+// ReadRune ends the text early when the context ends, which is the only way to stop a regexp.
+func (s *search) ReadRune() (r rune, size int, err error) {
+	const checkEvery = 4096
+	if s.at == s.limit || s.at%checkEvery < utf8.UTFMax && s.ctx.Err() != nil {
+		return 0, 0, io.EOF
+	}
+	r, size = utf8.DecodeRuneInString(s.text[s.at:s.limit])
+	s.at += size
+	return r, size, nil
+}
