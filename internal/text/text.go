@@ -117,7 +117,8 @@ func (c choice) decode(data []byte, partial bool) Decoded {
 	d := Decoded{Charset: c.name, Assumed: c.assumed}
 	if c.name == content.UTF8 {
 		d.String = string(wholeRunes(data, partial))
-		if d.Lossy = !utf8.ValidString(d.String); d.Lossy {
+		d.Lossy = !utf8.ValidString(d.String)
+		if d.Lossy {
 			d.String = strings.ToValidUTF8(d.String, "\uFFFD")
 		}
 	} else {

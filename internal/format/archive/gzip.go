@@ -29,7 +29,8 @@ func newGunzip(r *bufio.Reader) (io.Reader, error) {
 
 func (g *gunzip) Read(p []byte) (n int, _ error) {
 	for n == 0 && len(p) > 0 && g.err == nil {
-		if n, g.err = g.stream.Read(p); errors.Is(g.err, io.EOF) {
+		n, g.err = g.stream.Read(p)
+		if errors.Is(g.err, io.EOF) {
 			g.err = g.nextStream()
 		}
 	}

@@ -50,7 +50,7 @@ func (s *scanner) notes() []string {
 func labelled(src format.Source) (separator byte, ok bool) {
 	_, subtype, _ := strings.Cut(string(src.Type), "/")
 	subtype, ext := strings.TrimPrefix(subtype, "x-"), src.Ext()
-	if subtype == "tab-separated-values" || subtype == "tsv" || ext == ".tsv" || ext == ".tab" {
+	if slices.Contains([]string{"tab-separated-values", "tsv"}, subtype) || slices.Contains([]string{".tsv", ".tab"}, ext) {
 		return '\t', true
 	}
 	// Windows gives CSV the type of the program that opens it.
@@ -103,6 +103,7 @@ func isName(c Cell) bool {
 		return !c.isFigure()
 	}
 	first := []rune(c.Text)[0]
-	return (unicode.IsLetter(first) || first == '_') && len(strings.Fields(c.Text)) <= mostWords &&
-		!strings.ContainsAny(c.Text, ":={}<>\";`") && strings.Count(c.Text, "(") == strings.Count(c.Text, ")")
+	startsAsWord := unicode.IsLetter(first) || first == '_'
+	isCode := strings.ContainsAny(c.Text, ":={}<>\";`") || strings.Count(c.Text, "(") != strings.Count(c.Text, ")")
+	return startsAsWord && !isCode && len(strings.Fields(c.Text)) <= mostWords
 }

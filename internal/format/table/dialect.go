@@ -85,7 +85,8 @@ func isColumnOfDecimals(text string) bool {
 	hasComma := func(row Row) bool { return strings.Contains(row.cell(0).Text, ",") }
 	isSplit := func(row Row) bool {
 		value := strings.TrimSpace(row.cell(0).Text)
-		return len(row.Cells) > 1 || strings.ContainsAny(value, "\t|") || hasComma(row) && !amount().MatchString(value)
+		hasOtherSeparator := len(row.Cells) > 1 || strings.ContainsAny(value, "\t|")
+		return hasOtherSeparator || hasComma(row) && !amount().MatchString(value)
 	}
 	return slices.ContainsFunc(rows, hasComma) && !hasComma(rows[0]) && !slices.ContainsFunc(rows, isSplit)
 }

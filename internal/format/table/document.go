@@ -28,7 +28,8 @@ func InDocument(d *document.Document, within document.Section) (*document.Docume
 		}
 		heading, _ := d.HeadingAt(g.start)
 		table := `{"heading":` + jsonx.Quote(heading.Title) + `,"rows":` + objects.Text + "}"
-		if size += len(table); size > maxJSON {
+		size += len(table)
+		if size > maxJSON {
 			return nil, errTooLarge()
 		}
 		for _, note := range objects.Notes {
@@ -74,7 +75,8 @@ func (g grid) rows(yield func(Row) bool) {
 		if i == 0 && row.start() < 0 {
 			continue
 		}
-		if number++; !yield(row) {
+		number++
+		if !yield(row) {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -84,4 +85,16 @@ func FuzzInDocument(f *testing.F) {
 			t.Errorf("not JSON: %s", got.Text)
 		}
 	})
+}
+
+func BenchmarkInDocument(b *testing.B) {
+	for _, rows := range []int{10_000, 100_000} {
+		d := document.Parse(stock + strings.Repeat("| [Assam](/assam) | 4 |\n| Sencha | 5 |\n", rows/2))
+		b.Run(strconv.Itoa(rows), func(b *testing.B) {
+			for b.Loop() {
+				_, err := InDocument(d, document.Section{End: len(d.Text)})
+				testkit.Must(b, err)
+			}
+		})
+	}
 }

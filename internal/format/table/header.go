@@ -55,13 +55,15 @@ func opens(row, next Row, width, end int) bool {
 	switch {
 	case row.isRemark(): // some programs write the header as the last comment
 		isProse := row.isFact() || filled == 1 || strings.HasPrefix(row.cell(1).Text, " ")
-		return row.end() >= end && !next.isRemark() && (aboveData || !isProse)
+		isLastRemark := row.end() >= end && !next.isRemark()
+		return isLastRemark && (aboveData || !isProse)
 	case row.end() >= end:
 		return 2*filled >= width
 	}
 	// A header may leave its last columns unnamed.
 	isWords := filled > 1 && !slices.ContainsFunc(row.Cells, startsWithDigit)
-	return isWords && next.Number == row.Number+1 && (2*filled > width || aboveData)
+	headsNext := next.Number == row.Number+1 && (2*filled > width || aboveData)
+	return isWords && headsNext
 }
 
 func startsWithDigit(c Cell) bool { return strings.IndexAny(c.Text, "0123456789") == 0 }

@@ -56,8 +56,8 @@ func withoutLead(line string) string {
 		return strings.TrimSpace(line)
 	}
 	rest := strings.TrimSpace(line[len(lineLead().FindString(line)):])
-	isBareRow := strings.Contains(rest, "|") && !(strings.HasPrefix(rest, "|") && strings.HasSuffix(rest, "|"))
-	if isBareRow {
+	hasOuterBars := strings.HasPrefix(rest, "|") && strings.HasSuffix(rest, "|")
+	if strings.Contains(rest, "|") && !hasOuterBars {
 		return strings.TrimSpace(strings.TrimLeft(line, " \t>"))
 	}
 	return rest

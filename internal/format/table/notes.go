@@ -30,7 +30,8 @@ func (t *tally) add(row Row) {
 		return
 	}
 	t.last = row.Number
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.first = row.Number
 	}
 }

@@ -73,7 +73,8 @@ func (b *builder) build(rows iter.Seq[Row]) (*document.Document, error) {
 		case len(sample) == sampleRows:
 			err = b.write(row)
 		default:
-			if sample = append(sample, row); len(sample) == sampleRows {
+			sample = append(sample, row)
+			if len(sample) == sampleRows {
 				err = b.begin(sample)
 			}
 		}
@@ -166,7 +167,8 @@ func (b *builder) write(row Row) error {
 		}
 	}
 	b.out = append(b.out, '}')
-	switch b.cells += end; {
+	b.cells += end
+	switch {
 	case b.cells > maxCells:
 		return fault.Limit.Errorf("it has more than the limit of %d cells", maxCells)
 	case len(b.out) > maxJSON:

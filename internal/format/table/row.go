@@ -4,6 +4,7 @@ package table
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -28,8 +29,8 @@ func (c Cell) isNumber() bool {
 
 // isFigure reports whether c is a number that is unlikely to name a column, as a year may.
 func (c Cell) isFigure() bool {
-	text := strings.TrimSpace(c.Text)
-	isYear := len(text) == 4 && "1800" <= text && text < "2200" && !strings.ContainsAny(text, ".,%")
+	year, err := strconv.Atoi(strings.TrimSpace(c.Text))
+	isYear := err == nil && 1800 <= year && year < 2200
 	return c.isNumber() && !isYear
 }
 

@@ -48,7 +48,8 @@ func (s *scanner) skipSeparator() bool {
 		return false
 	}
 	end := s.rest[0]
-	if s.rest = s.rest[1:]; end == '\r' {
+	s.rest = s.rest[1:]
+	if end == '\r' {
 		s.rest = strings.TrimPrefix(s.rest, "\n")
 	}
 	return end == s.separator
@@ -112,7 +113,8 @@ func closingQuote(text string) int {
 		if length < 0 {
 			return -1
 		}
-		if from += length + 1; !strings.HasPrefix(text[from:], `"`) {
+		from += length + 1
+		if !strings.HasPrefix(text[from:], `"`) {
 			return from - 1
 		}
 		from++

@@ -22,9 +22,8 @@ func stack(rows []Row, first int) (top, end int) {
 }
 
 // A tier is what a row and the next show of being two rows of one header.
+// It is zero if they are apart, or if one is a title or data.
 type tier struct {
-	// possible is unset if they are apart, or one is a title or data.
-	possible bool
 	// merged is set if an upper cell is merged across several lower ones, and gap
 	// if one is followed by a blank or a copy of itself, as a merged one would be.
 	merged, gap bool
@@ -45,7 +44,7 @@ func tierOf(rows []Row, at int) tier {
 	if isTitle || isData || lower.Number != upper.Number+1 {
 		return tier{}
 	}
-	t := tier{possible: true}
+	var t tier
 	seen, covered := map[string]bool{}, -1 // the last column of the upper merges so far
 	for column := range max(upper.end(), lower.end()) {
 		above, cell := upper.cell(column), lower.cell(column)
@@ -83,15 +82,14 @@ func tierOf(rows []Row, at int) tier {
 func headsNumbers(cell Cell, column int, below []Row) bool {
 	first := below[0].cell(column)
 	hasWord := func(row Row) bool { return row.cell(column).filled() && !row.cell(column).isNumber() }
-	return first.isNumber() && (!cell.isNumber() || first.isFigure()) && !slices.ContainsFunc(below, hasWord)
+	standsOut := first.isFigure() || first.isNumber() && !cell.isNumber()
+	return standsOut && !slices.ContainsFunc(below, hasWord)
 }
 
 // goesOn reports whether the lower row belongs to a header that has the upper.
 // Words above numbers are not enough, since they may be a first record's "n/a".
 func (t tier) goesOn() bool {
 	switch {
-	case !t.possible:
-		return false
 	case t.merged:
 		return t.stacked == 0 || t.tall > 0 || t.words+t.years > 0
 	case t.words > 0:
@@ -101,7 +99,7 @@ func (t tier) goesOn() bool {
 }
 
 // needsUpper reports whether the upper row belongs to a header that has the lower, and is no title.
-func (t tier) needsUpper() bool { return t.possible && (t.merged || t.gap && t.repeats) }
+func (t tier) needsUpper() bool { return t.merged || t.gap && t.repeats }
 
 // joined returns one header that has, for each column, the words of all rows.
 func joined(rows []Row) Row {

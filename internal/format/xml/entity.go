@@ -72,7 +72,8 @@ func (e *expander) define(name, text string) {
 			value = html.UnescapeString(ref)
 			isKnown = isKnown && value != ref
 		}
-		if e.room -= len(value); e.room < 0 {
+		e.room -= len(value)
+		if e.room < 0 {
 			return ""
 		}
 		return value
@@ -85,7 +86,8 @@ func (e *expander) define(name, text string) {
 // withoutForbidden replaces the characters that XML 1.0 forbids, and references to them.
 func withoutForbidden(data []byte) []byte {
 	isForbidden := func(r rune) bool {
-		return r < ' ' && !strings.ContainsRune(blanks, r) || r == '\uFFFE' || r == '\uFFFF'
+		isControl := r < ' ' && !strings.ContainsRune(blanks, r)
+		return isControl || r == '\uFFFE' || r == '\uFFFF'
 	}
 	data = reference().ReplaceAllFunc(data, func(ref []byte) []byte {
 		if ref[1] == '#' && strings.ContainsFunc(html.UnescapeString(string(ref)), isForbidden) {

@@ -104,9 +104,12 @@ func rebase(base string, n *node) string {
 
 // resolve leaves a link as it is unless it is relative.
 func resolve(base, link string) string {
-	from, baseErr := url.Parse(base)
 	to, err := url.Parse(link)
-	if link == "" || baseErr != nil || err != nil || to.IsAbs() {
+	if link == "" || err != nil || to.IsAbs() {
+		return link
+	}
+	from, err := url.Parse(base)
+	if err != nil {
 		return link
 	}
 	return from.ResolveReference(to).String()

@@ -42,7 +42,8 @@ func (n *node) appendJSON(out []byte) []byte {
 			out = append(out, ',')
 		}
 		if i == 0 || n.children[i-1].place != child.place {
-			if out = append(jsonx.AppendQuote(out, child.name), ':'); child.repeats {
+			out = append(jsonx.AppendQuote(out, child.name), ':')
+			if child.repeats {
 				out = append(out, '[')
 			}
 		}
@@ -71,7 +72,8 @@ func (n *node) ownText() string {
 	}
 	var runs []string
 	add := func(run string) {
-		if run = strings.Trim(run, blanks); run != "" {
+		run = strings.Trim(run, blanks)
+		if run != "" {
 			runs = append(runs, run)
 		}
 	}

@@ -125,7 +125,8 @@ func (p *parser) settle() tag {
 }
 
 func (p *parser) start(start xml.StartElement, line int) error {
-	switch p.nodes += 1 + len(start.Attr); {
+	p.nodes += 1 + len(start.Attr)
+	switch {
 	case len(p.open) > maxDepth:
 		return fault.Limit.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
 	case p.nodes > maxNodes:

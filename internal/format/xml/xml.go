@@ -29,7 +29,8 @@ func isXML(src format.Source) bool {
 	}
 	root := rootTag(src)
 	name := spell(root.Name)
-	return name != "" && name != "html" && !src.IsProse() && bytes.HasSuffix(data, []byte("</"+name+">"))
+	isClosed := name != "" && bytes.HasSuffix(data, []byte("</"+name+">"))
+	return isClosed && name != "html" && !src.IsProse()
 }
 
 // rootTag returns the first start tag, or an empty one if text comes first.

@@ -79,7 +79,7 @@ func (l *list) define(at int, n *parts.Node) {
 		return
 	}
 	l.levels[at] = level{
-		pattern: content.Cut(n.Val("lvlText"), maxLabel), format: n.Val("numFmt"), style: n.Val("pStyle"),
+		pattern: content.Abridge(n.Val("lvlText"), maxLabel), format: n.Val("numFmt"), style: n.Val("pStyle"),
 		font:  n.Child("rPr", "rFonts").Attr("ascii"),
 		start: n.Child("start").Int("val", 0), restart: n.Child("lvlRestart").Int("val", at), legal: n.Child("isLgl").On(),
 	}

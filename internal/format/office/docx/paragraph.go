@@ -52,7 +52,8 @@ func (s *story) closeParagraph(style paragraphStyle) {
 func (s *story) heading(level int, label string, spans []markdown.Span) {
 	spans = without(markdown.Bold|markdown.Italic|markdown.Code, spans)
 	title := markdown.Clean(markdown.Styled(spans))
-	if label = strings.TrimPrefix(label, bullet+" "); label != "" && label != bullet {
+	label = strings.TrimPrefix(label, bullet+" ")
+	if label != "" && label != bullet {
 		title = label + " " + title
 	}
 	if title == "" {

@@ -72,13 +72,18 @@ func detach(page *html.Node) (title string) {
 				dom.SetText(n, "["+mark+"]")
 			}
 			dom.RemoveAttrs(n, "href")
-		case hasRole(n, "pagebreak") && n.FirstChild != nil && n.FirstChild == n.LastChild && len(dom.RawText(n)) < len("xxxviii "):
+		case hasRole(n, "pagebreak") && holdsOnlyANumber(n):
 			dom.SetText(n, " [page "+dom.RawText(n)+"] ")
 		case hasRole(n, "footnote") || hasRole(n, "endnote") || hasRole(n, "rearnote"):
 			labelNote(n, marks[dom.Attr(n, "id")])
 		}
 	}
 	return title
+}
+
+// holdsOnlyANumber tells the mark of a page from an element that wraps its text.
+func holdsOnlyANumber(n *html.Node) bool {
+	return n.FirstChild != nil && n.FirstChild == n.LastChild && len(dom.RawText(n)) < len("xxxviii ")
 }
 
 func notDigit(r rune) bool { return !unicode.IsDigit(r) }

@@ -66,7 +66,8 @@ func (b *book) readPoints(base string, parent *parts.Node, level int) {
 }
 
 func (b *book) addEntry(base, href, title string, level int) {
-	if title = markdown.OneLine(title); title != "" && href != "" {
+	title = markdown.OneLine(title)
+	if title != "" && href != "" {
 		name := b.Resolve(base, href)
 		b.contents[name] = append(b.contents[name], entry{level: min(level, 6), title: title, id: fragment(href)})
 	}

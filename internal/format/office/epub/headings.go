@@ -45,7 +45,8 @@ func addHeadings(page *html.Node, entries []entry) {
 		case dom.IsHeading(n) && strings.TrimSpace(dom.RawText(n)) != "", dom.IsHeading(n.Parent) && n == start:
 			open = nil
 		case n.Type == html.TextNode:
-			if leadIn += len(strings.TrimSpace(n.Data)); leadIn > maxLeadIn {
+			leadIn += len(strings.TrimSpace(n.Data))
+			if leadIn > maxLeadIn {
 				settle()
 			}
 		}

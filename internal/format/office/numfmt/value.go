@@ -132,7 +132,8 @@ func (l look) temporal(days float64, epoch Epoch) (text string, ok bool) {
 		return duration(millis), millis > 0 || l.kind == dateTime
 	}
 	whole := int(math.Floor(float64(millis) / day))
-	if millis -= int64(whole) * day; millis == 0 && l.kind == date {
+	millis -= int64(whole) * day
+	if millis == 0 && l.kind == date {
 		return calendar(whole, epoch), true
 	}
 	return calendar(whole, epoch) + "T" + duration(millis), true

@@ -80,7 +80,8 @@ type builder struct {
 }
 
 func (b *builder) element(start xml.StartElement, depth int) (*Node, error) {
-	switch b.nodes++; {
+	b.nodes++
+	switch {
 	case depth > maxDepth:
 		b.archive.Fail(fault.Limit.Errorf("its XML is nested deeper than the limit of %d", maxDepth))
 	case b.nodes > maxNodes:

@@ -63,7 +63,8 @@ func readingOrder(boxes []box) []box {
 	case len(rows) == len(boxes) || !readsDown(rows, columns):
 		groups = rows
 	default:
-		if groups = tiersOfCards(rows); groups == nil {
+		groups = tiersOfCards(rows)
+		if groups == nil {
 			groups = columns
 		}
 	}

@@ -69,9 +69,11 @@ func (s *sheet) followLink(f linkFormula, c *cell) string {
 	if j.skip(",") {
 		label = j.expression()
 	}
-	isKnown := !j.failed && j.skip(")")
-	if c.uncalculated && isKnown && calls[0] == 0 && j.rest == "" {
-		c.text, c.uncalculated = label, false
+	isWholeFormula := calls[0] == 0 && strings.TrimSpace(j.rest) == ")"
+	lacksResult := c.uncalculated || s.zeros[f.cell] != ""
+	if lacksResult && isWholeFormula && !j.failed {
+		c.text, c.literal, c.uncalculated = label, "", false
+		delete(s.zeros, f.cell)
 	}
 	// In IFERROR(HYPERLINK(…), "none"), a cell that says "none" has no link.
 	isOtherBranch := calls[0] > 0 && label != c.text && slices.Contains(otherStrings(f.text), c.text)

@@ -45,6 +45,13 @@ func TestAFilledLinkMovesWithItsCell(t *testing.T) {
 	testkit.Equal(t, f.Read(t, JSON).Text, `{"Tea":[{"id":7,"page":"Open","page_link":"/id7"},{"id":8,"page":"Open","page_link":"/id8"}]}`)
 }
 
+func TestALinkWithAZeroForItsResultGetsItsLabel(t *testing.T) {
+	f := column(`<c><f>HYPERLINK("/a","Open")</f><v>0</v></c>`, `<c><f>2+3</f><v>5</v></c>`)
+	d := f.With(files{"xl/workbook.xml": book(`<calcPr fullCalcOnLoad="1"/>`, "")}).Read(t, JSON)
+	testkit.Equal(t, d.Text, `{"Tea":[{"k":"Open","k_link":"/a"},{"k":5}]}`)
+	officetest.Noted(t, d, "")
+}
+
 func FuzzLinkFormula(f *testing.F) {
 	f.Add(`IF(A2="",1,HYPERLINK(CONCAT("a",'Tea'!$A2)&B1,"b"))`)
 	f.Fuzz(func(t *testing.T, formula string) {
