@@ -23,28 +23,6 @@ func TestIsText(t *testing.T) {
 	}
 }
 
-func TestDecode(t *testing.T) {
-	late := strings.Repeat("a", 2000) + "é"
-	for _, c := range []struct {
-		body, contentType string
-		partial           bool
-		want              Text
-	}{
-		{"caf\xe9", "text/plain; charset=ISO-8859-1", false, Text{"café", "windows-1252", false}},
-		{"<meta charset=koi8-r>\xc4\xc1", "text/html", false, Text{"<meta charset=koi8-r>да", "koi8-r", false}},
-		{"<meta charset=koi8-r>é", "text/plain", false, Text{"<meta charset=koi8-r>é", UTF8, false}},
-		{late, "text/html", false, Text{late, UTF8, false}},
-		{"\xef\xbb\xbf{}", "application/json", false, Text{"{}", UTF8, false}},
-		{"\xff\xfea\x00", "text/plain", false, Text{"a", "utf-16le", false}},
-		{"é", "text/plain; charset=nonsense", false, Text{"é", UTF8, false}},
-		{"a\xffb", "text/plain", false, Text{"a\uFFFDb", UTF8, true}},
-		{"日\xe6\x9c", "text/plain", true, Text{"日", UTF8, false}},
-		{"\x93\xfa\x96", "text/plain; charset=shift_jis", true, Text{"日", "shift_jis", false}},
-	} {
-		testkit.Equal(t, Decode([]byte(c.body), c.contentType, c.partial), c.want)
-	}
-}
-
 func TestCutKeepsTheLongestWholePrefix(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")

@@ -1,11 +1,14 @@
-// Package content decides whether bytes are text, decodes them, and cuts text
-// between characters.
+// Package content knows media types, cuts text between characters, and spells sizes.
 package content
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
+
+// UTF8 is the name of the default charset.
+const UTF8 = "utf-8"
 
 // A MediaType is a lower-case type/subtype with no parameters. It is empty
 // when none was declared.
@@ -31,6 +34,12 @@ func (t MediaType) IsText() bool {
 	kind, subtype, _ := strings.Cut(string(t), "/")
 	words := strings.FieldsFunc(subtype, func(r rune) bool { return r == '+' || r == '-' || r == '.' })
 	return kind == "text" || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(textFormats, word) })
+}
+
+// LooksLikeText reports whether a body is worth decoding: its type is textual,
+// or it has no type and no NUL byte.
+func LooksLikeText(body []byte, t MediaType) bool {
+	return t.IsText() || t == "" && bytes.IndexByte(body, 0) < 0
 }
 
 // IsJSON reports whether t is one JSON value.

@@ -32,7 +32,7 @@ type Archive struct {
 
 // Open reads the directory of a zip file.
 func Open(src format.Source) *Archive {
-	a := &Archive{files: map[string]*zip.File{}, limit: min(max(maxRatio*uint64(src.Size()), minUnpacked), maxUnpacked)}
+	a := &Archive{files: map[string]*zip.File{}, limit: min(max(maxRatio*uint64(max(src.Size(), 0)), minUnpacked), maxUnpacked)}
 	reader, err := zip.NewReader(src, src.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		a.Fail(errors.New("it is cut short or damaged: its zip directory cannot be read"))

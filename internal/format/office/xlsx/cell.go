@@ -16,7 +16,7 @@ type cell struct {
 	// literal is the value in JSON, unless that is a string.
 	literal string
 	// span is how many of the table's next columns it is merged across.
-	span int32
+	span int
 	// struck is set if all of it is struck out, and uncalculated if text is its formula.
 	struck, uncalculated bool
 	// spelled is set for a date or a code, whose text is not what a formula would get.

@@ -59,7 +59,7 @@ func (s *sheet) tableRow(r row) table.Row {
 		if strings.TrimPrefix(link, "mailto:") == c.text {
 			link = ""
 		}
-		return table.Cell{Text: cmp.Or(c.literal, c.text), Literal: c.literal != "", Span: int(c.span), Link: link}
+		return table.Cell{Text: cmp.Or(c.literal, c.text), Literal: c.literal != "", Span: c.span, Link: link}
 	})}
 }
 

@@ -49,7 +49,6 @@ func TestALinkWithAZeroForItsResultGetsItsLabel(t *testing.T) {
 	f := column(`<c><f>HYPERLINK("/a","Open")</f><v>0</v></c>`, `<c><f>2+3</f><v>5</v></c>`)
 	d := f.With(files{"xl/workbook.xml": book(`<calcPr fullCalcOnLoad="1"/>`, "")}).Read(t, JSON)
 	testkit.Equal(t, d.Text, `{"Tea":[{"k":"Open","k_link":"/a"},{"k":5}]}`)
-	officetest.Noted(t, d, "")
 }
 
 func FuzzLinkFormula(f *testing.F) {

@@ -147,7 +147,7 @@ func (s *sheet) merge(from, to address) {
 	}
 	first, _ := slices.BinarySearch(s.columns, from.column)
 	end, _ := slices.BinarySearch(s.columns, to.column+1)
-	top.span = int32(max(end-first-1, 0))
+	top.span = max(end-first-1, 0)
 	if top.literal != "" {
 		return
 	}
