@@ -81,7 +81,7 @@ type output struct {
 
 func (o *output) add(result any) error {
 	if err, failed := result.(error); failed {
-		return errors.New(abridged(err.Error()))
+		return errors.New(content.Abridge(err.Error(), maxError))
 	}
 	line, isString := result.(string)
 	if isString && o.bare {
@@ -98,14 +98,6 @@ func (o *output) add(result any) error {
 	}
 	o.text.WriteString(line)
 	return o.text.WriteByte('\n')
-}
-
-// abridged cuts a long message only between words, since a secret in it is masked later.
-func abridged(message string) string {
-	if len(message) <= maxError {
-		return message
-	}
-	return message[:strings.LastIndexAny(message[:maxError], " \n\",")+1] + "…"
 }
 
 // inputs yields a stream of JSON values, as a [gojq.Iter].

@@ -111,9 +111,12 @@ func (w *watcher) compare(a, b any, isOrder bool) {
 	}
 }
 
-var numeral = regexp.MustCompile(`^[-+]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][-+]?\d{1,3})?$`)
+var numeral = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-func holdsNumber(text string) bool { return numeral.MatchString(text) }
+func holdsNumber(text string) bool {
+	const maxNumeral = 40
+	return len(text) <= maxNumeral && numeral.MatchString(text)
+}
 
 // isMisordered reports whether two strings hold numbers that are not in the order of the strings.
 func isMisordered(a, b string) bool {

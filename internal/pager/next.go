@@ -1,9 +1,12 @@
 package pager
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,95 +14,130 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
+	"github.com/fetchmcp/fetchmcp/internal/graphql"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/listing"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
+	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
-// successor returns the request for the page after the one that req gave, or
-// nil if there is none. Its error is a clause.
-func (w *walk) successor(req *fetch.Request, page *exchange.Reply) (*fetch.Request, error) {
+// successor returns the request for the page after the last one, or else how the walk ends.
+func (w *walk) successor() (*fetch.Request, ending) {
+	find := w.linked
 	if w.Next != "" {
-		return w.filtered(req, page)
+		find = w.filtered
+	} else if w.isGraphQL() {
+		return w.connected()
 	}
-	if link := nextLink(page.Header["Link"]); link != "" {
-		return linked(req, link)
-	}
-	found := signsOf(gjson.Parse(page.Body.JSON()))
+	next, err := find()
 	switch {
-	case found.link != "":
-		return linked(req, found.link)
-	case found.cursor != "":
-		return nil, fmt.Errorf("the body has %s, which is no link; give max_pages, and next: a jq filter that makes the next page's arguments", found.cursor)
+	case err != nil:
+		return nil, ending{reason: err.Error()}
+	case next == nil:
+		return nil, w.doubted(listing.Unfollowed(w.pages))
 	}
-	return nil, nil
+	return next, ending{}
 }
 
-func linked(req *fetch.Request, reference string) (*fetch.Request, error) {
-	target, err := weburl.Resolve(req.URL, reference)
-	if err != nil {
+// linked follows the page's own link, if it has one. Its error is a clause.
+func (w *walk) linked() (*fetch.Request, error) { return w.to(w.lastPage().Link()) }
+
+func (w *walk) to(target *url.URL, err error) (*fetch.Request, error) {
+	switch {
+	case err != nil:
 		return nil, fmt.Errorf("the next page's URL is not usable: %w", err)
+	case target == nil:
+		return nil, nil
 	}
-	return req.To(target), nil
+	return w.lastRequest.To(target), nil
 }
 
-// filtered asks the caller's filter for the next request.
-func (w *walk) filtered(req *fetch.Request, page *exchange.Reply) (*fetch.Request, error) {
-	ctx := w.exchange.Context()
-	output, err := jq.Run(ctx, w.exchange.Workers(), jq.Task{Filter: w.Next, Input: page.Body.JSON()})
-	step := gjson.Parse(output)
+// isGraphQL reports whether the last page answers a GraphQL query that may be repeated.
+func (w *walk) isGraphQL() bool {
+	if !w.lastPage().Arguments.Has("query") || w.lastRequest.Body.Size == 0 || !w.exchange.Reads(w.lastRequest) {
+		return false
+	}
+	body := BodyOf(w.lastRequest)
+	_, _, err := graphql.RootFields(gjson.Get(body, "query").Str, gjson.Get(body, "operationName").Str)
+	return err == nil
+}
+
+// connected follows the one GraphQL connection that has more.
+func (w *walk) connected() (*fetch.Request, ending) {
+	patch, err := graphql.NextPage(BodyOf(w.lastRequest), w.lastPage().JSON)
+	switch {
+	case errors.Is(err, graphql.ErrNoPageInfo) && w.MaxPages <= 1:
+		return nil, ending{}
+	case err != nil:
+		return nil, ending{reason: err.Error()}
+	case patch == "":
+		return nil, ending{}
+	}
+	return w.patched(gjson.Parse(patch)), ending{}
+}
+
+// filtered asks the caller's filter for the next request, if there is one. Its error is a clause.
+func (w *walk) filtered() (*fetch.Request, error) {
+	ctx, page, reply := w.exchange.Context(), w.lastPage(), w.replies[len(w.replies)-1]
+	task := jq.Task{Filter: w.Next, Input: listing.Uniform(w.pages), Variables: reply.Variables()}
+	task.Variables.Page = strconv.Itoa(len(w.pages))
+	output, err := jq.Run(worker.WithRedactor(ctx, reply.Redactor), w.exchange.Workers(), task)
+	step := gjson.Parse(reply.Redactor.Shown(output))
 	switch {
 	case ctx.Err() != nil:
-		return nil, errors.New("the timeout passed")
+		return nil, errors.New(reasonTimeout)
 	case err != nil:
 		return nil, fmt.Errorf("next failed: %w", err)
 	case strings.Count(output, "\n") > 1:
 		return nil, errors.New("next gave several results, and must give at most one")
-	case isBlank(step) || step.Type == gjson.False:
+	case step.Type != gjson.Number && !step.IsObject() && jsonx.IsEmpty(step):
 		return nil, nil
-	case step.Type == gjson.String && looksLikeURL(step.Str):
-		return linked(req, step.Str)
+	case listing.IsLink(step.Str):
+		return w.to(page.Resolve(step.Str))
 	case !step.IsObject():
 		return nil, fmt.Errorf("next gave %s, and must give a URL, nothing, or an object of arguments such as {cursor: .next}",
 			content.Abridge(step.Raw, maxExcerpt))
 	}
-	return patched(req, step), nil
+	arguments := listing.Arguments(step)
+	if page.EndsWith(arguments, w.lastStep) {
+		return nil, nil
+	}
+	w.lastStep = arguments
+	return w.patched(step), nil
 }
 
-// isBlank reports whether v has only what a last page has for a cursor: null, "", or nothing.
-func isBlank(v gjson.Result) bool {
-	if v.Type != gjson.JSON {
-		return v.Type == gjson.Null || v.Type == gjson.String && v.Str == ""
-	}
-	for member := range v.Values() {
-		if !isBlank(member) {
-			return false
-		}
-	}
-	return true
-}
-
-// patched returns req with arguments merged into its JSON body or, if it has none, its query.
-func patched(req *fetch.Request, arguments gjson.Result) *fetch.Request {
-	next := *req
-	if body := BodyOf(req); content.TypeOf(req.Header.Get("Content-Type")).IsJSON() && jsonx.IsContainer(body) {
-		next.Body = fetch.StringBody(jsonx.Overlay(gjson.Parse(body), arguments))
-		next.Header = req.Header.Clone()
-		next.Header.Del("Content-Length")
+// patched returns the last request with arguments merged into its JSON or form body or, if it has neither, its query.
+func (w *walk) patched(arguments gjson.Result) *fetch.Request {
+	next, body := *w.lastRequest, BodyOf(w.lastRequest)
+	switch {
+	case isForm(&next):
+		body = withArguments(&url.URL{RawQuery: body}, arguments).RawQuery
+	case jsonx.IsContainer(body):
+		body = jsonx.Overlay(gjson.Parse(body), arguments)
+	default:
+		next.URL = withArguments(next.URL, arguments)
 		return &next
 	}
-	replaced := arguments.Map()
-	next.URL = weburl.DeleteQuery(req.URL, func(name, _ string) bool { return replaced[name].Exists() })
-	next.URL = weburl.AppendQuery(next.URL, weburl.Pairs(arguments)...)
+	w.bodyPatch = jsonx.Overlay(gjson.Parse(cmp.Or(w.bodyPatch, "{}")), arguments)
+	next.Body, next.Header = fetch.StringBody(body), next.Header.Clone()
+	next.Header.Del("Content-Length")
 	return &next
 }
 
-// BodyOf returns a request's body, unless it is an upload, which no page changes.
+func withArguments(u *url.URL, arguments gjson.Result) *url.URL {
+	replaced := arguments.Map()
+	u = weburl.DeleteQuery(u, func(name, _ string) bool { return replaced[name].Exists() })
+	return weburl.AppendQuery(u, weburl.Pairs(arguments)...)
+}
+
+// BodyOf returns a request's body if it is JSON or a form, which are all that a page changes.
 func BodyOf(req *fetch.Request) string {
-	if req.Body.Size == 0 || content.TypeOf(req.Header.Get("Content-Type")) == "multipart/form-data" {
+	isJSON := req.Body.Size > 0 && content.TypeOf(req.Header.Get("Content-Type")).IsJSON()
+	if req.Body.Size > exchange.MaxBody || !isJSON && !isForm(req) {
 		return ""
 	}
-	body, _ := io.ReadAll(req.Body.Open()) // it is in memory
+	body, _ := io.ReadAll(req.Body.Open()) // a failure shows when it is sent
 	return string(body)
 }
 

@@ -1,4 +1,4 @@
-// Package pager reads the pages of a JSON answer as if they had been one. It
+// Package pager reads the pages of a JSON or XML answer as if they had been one. It
 // stays on one origin, and never lets a part pass for the whole.
 package pager
 
@@ -6,10 +6,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/url"
 
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
+	"github.com/fetchmcp/fetchmcp/internal/listing"
 	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
@@ -23,8 +25,22 @@ type Options struct {
 	MaxPages int
 	// Next is a jq filter that gives a page's successor. Without it, the usual links are followed.
 	Next string
-	// Resume spells the call that would send req, for a walk that stopped before it.
-	Resume func(req *fetch.Request) string
+	// ShownBytes is the size up to which the caller shows a page whole. A count
+	// in a single page gets a hint only if it is larger, or if this is zero.
+	ShownBytes int
+	// GoOn, if not nil, spells the call that goes on from where a walk stopped.
+	GoOn func(Resumption) string
+	// Resume is GoOn for a caller that needs only the request.
+	Resume func(*fetch.Request) string
+}
+
+// A Resumption is what a later call needs to go on with a walk.
+type Resumption struct {
+	Request *fetch.Request
+	// BodyPatch is the JSON object, if any, that turned the first request's body into this one's.
+	BodyPatch string
+	// Next is the walk's filter, made to count pages from here.
+	Next string
 }
 
 // Check reports options that cannot work for a request with this method.
@@ -44,26 +60,35 @@ func (o Options) Check(method string) error {
 // Read sends req, and follows its answer as far as o says. It fails only if the
 // first page does: the reply's remarks say what ended the walk after that.
 func Read(x *exchange.Exchange, req *fetch.Request, o Options, how exchange.Reading) (*exchange.Reply, error) {
+	if o.Resume != nil {
+		o.GoOn = func(r Resumption) string { return o.Resume(r.Request) }
+	}
 	w := &walk{Options: o, exchange: x, seen: map[digest]bool{}}
 	current := *req
 	if o.MaxPages > 1 && current.Jar == nil {
 		current.Jar = session.NewJar() // some cursors hold only with the cookie that came with them
 	}
-	if o.MaxPages > 1 && w.follows(req.Method) {
+	if o.MaxPages > 1 && w.maySend(req) {
 		how.Patience = max(how.Patience, exchange.WhenAsked)
 	}
 	first, err := x.Send(&current, how)
 	if err != nil || !first.OK() {
 		return first, err
 	}
-	if first.Partial || first.Body.JSON() == "" {
+	landed := first.Landed(&current)
+	response := w.responseOf(landed, first)
+	if first.Partial || response.JSON == "" {
 		if o.MaxPages > 1 && first.Size > 0 {
-			first.Remarks = append(first.Remarks, "Only one page was read: max_pages joins pages that are each one JSON value.")
+			first.Remarks = append(first.Remarks, "Only one page was read: max_pages joins pages that are each one JSON value, or XML.")
 		}
 		return first, nil
 	}
-	end := w.follow(first.Landed(&current), first)
-	return w.reply(first, end), nil
+	w.isNew(identity(landed)...)
+	if o.MaxPages > 1 {
+		w.isNew(response.JSON, first.Header.Get("Link"))
+	}
+	w.add(landed, first, listing.Read(response))
+	return w.reply(w.follow()), nil
 }
 
 // A walk is the state of one Read.
@@ -71,10 +96,14 @@ type walk struct {
 	Options
 	exchange *exchange.Exchange
 
-	pages []string
-	size  int64
+	pages []*listing.Page
 	// replies are those of pages, which hold their memory.
 	replies []*exchange.Reply
+	size    int64
+	// lastRequest gave the last page, and lastStep has the arguments that next made for it.
+	lastRequest *fetch.Request
+	lastStep    url.Values
+	bodyPatch   string
 	// seen has the requests that were sent, and the pages that came back.
 	seen map[digest]bool
 }
@@ -93,51 +122,48 @@ func (w *walk) isNew(texts ...string) bool {
 	return !known
 }
 
-func (w *walk) follows(method string) bool { return method == http.MethodGet || w.Next != "" }
+// maySend reports whether req may be sent for a page. A write is repeated only if the caller says how.
+func (w *walk) maySend(req *fetch.Request) bool { return w.Next != "" || w.exchange.Reads(req) }
 
-// follow takes in page, which req gave, and the pages after it.
-func (w *walk) follow(req *fetch.Request, page *exchange.Reply) ending {
-	w.isNew(identity(req)...)
-	w.isNew(page.Body.JSON(), page.Header.Get("Link"))
-	for {
-		w.add(page)
-		next, end := w.after(req, page)
-		if next == nil {
-			return end
-		}
-		if page, req, end = w.turn(next); page == nil {
-			return end
-		}
-	}
-}
-
-func (w *walk) add(page *exchange.Reply) {
-	w.pages, w.replies = append(w.pages, page.Body.JSON()), append(w.replies, page)
-	w.size += page.Size
+func (w *walk) add(req *fetch.Request, reply *exchange.Reply, page *listing.Page) {
+	w.pages, w.replies = append(w.pages, page), append(w.replies, reply)
+	w.lastRequest, w.size = req, w.size+reply.Size
 	if w.MaxPages > 1 {
 		w.exchange.Progress(fmt.Sprintf("Read page %d", len(w.pages)))
 	}
 }
 
-// after returns the request for the page after the one that req gave, or else how the walk ends.
-func (w *walk) after(req *fetch.Request, page *exchange.Reply) (*fetch.Request, ending) {
-	next, err := w.successor(req, page)
-	switch {
-	case err != nil:
-		return nil, ending{reason: err.Error()}
-	case next == nil:
-		if failure := view.Failure(page.Body.JSON()); failure != "" && len(w.pages) > 1 {
-			return nil, ending{"the last of them reports a failure: " + failure, req}
+func (w *walk) lastPage() *listing.Page { return w.pages[len(w.pages)-1] }
+
+// follow takes in the pages after the first.
+func (w *walk) follow() ending {
+	for {
+		next, end := w.successor()
+		switch {
+		case next == nil:
+			return w.orFailure(end)
+		case weburl.OriginOf(next.URL) != weburl.OriginOf(w.lastRequest.URL):
+			return elsewhere(next)
+		case !w.maySend(next):
+			return ending{reason: "there is a next page, but its request is a write, which is sent only when next says how"}
+		case !w.isNew(identity(next)...):
+			return ending{reason: "the next page is one that was read already, which is a loop"}
+		case len(w.pages) >= w.MaxPages:
+			return ending{reason: reasonMaxPages, unread: next}
 		}
-		return nil, ending{}
-	case weburl.OriginOf(next.URL) != weburl.OriginOf(req.URL):
-		return nil, elsewhere(next)
-	case !w.follows(req.Method):
-		return nil, ending{reason: "there is a next page, but a " + req.Method + " is repeated only when next says how"}
-	case !w.isNew(identity(next)...):
-		return nil, ending{reason: "the next page is one that was read already, which is a loop"}
-	case len(w.pages) >= w.MaxPages:
-		return nil, ending{reasonMaxPages, next}
+		if end := w.turn(next); end.reason != "" {
+			return end
+		}
 	}
-	return next, ending{}
+}
+
+// orFailure returns end, unless a later page leads nowhere because it failed, and can be asked for again.
+func (w *walk) orFailure(end ending) ending {
+	if len(w.pages) == 1 {
+		return end
+	}
+	if failure := view.TroubleIn(w.lastPage().JSON).Failure; failure != "" {
+		return ending{reason: "the last of them reports a failure: " + failure, unread: w.lastRequest}
+	}
+	return end
 }

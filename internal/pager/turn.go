@@ -5,10 +5,13 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/listing"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -17,31 +20,33 @@ const (
 	maxExcerpt   = 200
 )
 
-// turn gets a page after the first, and returns the request that gave it. If it
-// gets none that can be joined to the others, it says why.
-func (w *walk) turn(req *fetch.Request) (*exchange.Reply, *fetch.Request, ending) {
+// turn adds the page that req gives. If it gets none that can be joined to the others, it says why.
+func (w *walk) turn(req *fetch.Request) ending {
 	follows := req.FollowRedirects
 	for redirects := 0; ; redirects++ {
 		once := *req
 		once.FollowRedirects = false // the engine would follow one to another origin
 		page, err := w.exchange.Send(&once, exchange.Reading{Limit: max(exchange.MaxBody-int(w.size), 1), Patience: exchange.WhenAsked})
 		if err != nil {
-			return nil, nil, failed(req, err)
+			return failed(req, err)
 		}
 		if moved := redirected(req, page); moved != nil && follows && redirects < maxRedirects {
 			if weburl.OriginOf(moved.URL) != weburl.OriginOf(req.URL) {
-				return nil, nil, elsewhere(moved)
+				return elsewhere(moved)
 			}
+			page.Release()
 			req = moved
 			continue
 		}
-		if reason := w.unfit(page); reason != "" {
-			return nil, nil, ending{reason, req}
+		response := w.responseOf(req, page)
+		if reason := w.unfit(page, response); reason != "" {
+			return ending{reason: reason, unread: req}
 		}
-		if !w.isNew(page.Body.JSON(), page.Header.Get("Link")) {
-			return nil, nil, ending{reason: "the next page repeats one that was read already, so the server ignores what should turn the page"}
+		if !w.isNew(response.JSON, page.Header.Get("Link")) {
+			return ending{reason: "the next page repeats one that was read already, so the server ignores what should turn the page"}
 		}
-		return page, req, ending{}
+		w.add(req, page, listing.Continuing(w.pages[0], response))
+		return ending{}
 	}
 }
 
@@ -57,10 +62,10 @@ func redirected(req *fetch.Request, page *exchange.Reply) *fetch.Request {
 }
 
 // unfit says why page cannot be joined to those before it, or returns "".
-func (w *walk) unfit(page *exchange.Reply) string {
+func (w *walk) unfit(page *exchange.Reply, response listing.Response) string {
 	text, _ := page.Body.Text()
 	excerpt := content.Abridge(strings.Join(strings.Fields(content.Cut(text, 4*maxExcerpt)), " "), maxExcerpt)
-	switch json := page.Body.JSON(); {
+	switch first := w.pages[0]; {
 	case !page.OK():
 		status := page.StatusLine()
 		if wait := page.Header.Get("Retry-After"); wait != "" {
@@ -69,12 +74,21 @@ func (w *walk) unfit(page *exchange.Reply) string {
 		return strings.TrimSuffix(fmt.Sprintf("the next one gave %s: %s", status, excerpt), ": ")
 	case page.Partial && w.size+page.Size >= exchange.MaxBody:
 		return "the next one would pass the limit of " + content.Size(exchange.MaxBody)
-	case page.Partial:
-		return "the timeout passed"
+	case page.Partial, response.JSON == "" && w.exchange.Context().Err() != nil:
+		return reasonTimeout
 	case text == "" && page.Size == 0:
 		return "the next one is empty, which may mean that there are no more"
-	case json == "" || kindOf(json) != kindOf(w.pages[0]):
-		return fmt.Sprintf("the next one is not %s as the first is: %s", jsonx.WithArticle(kindOf(w.pages[0])), excerpt)
+	case response.JSON == "" || kindOf(response) != kindOf(first.Response):
+		return fmt.Sprintf("the next one is not %s as the first is: %s", kindOf(first.Response), excerpt)
 	}
 	return ""
+}
+
+// kindOf says what a page is. Only pages of one kind can be joined.
+func kindOf(r listing.Response) string {
+	value := gjson.Parse(r.JSON)
+	if r.IsXML {
+		return "an XML <" + value.Get("@keys.0").Str + ">"
+	}
+	return jsonx.WithArticle(jsonx.Kind(value))
 }

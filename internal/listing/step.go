@@ -1,0 +1,52 @@
+package listing
+
+import (
+	"net/url"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+)
+
+// Arguments returns the values in a JSON object by their innermost names. Null reads as "".
+func Arguments(object gjson.Result) url.Values {
+	values := url.Values{}
+	var gather func(name string, v gjson.Result)
+	gather = func(name string, v gjson.Result) {
+		switch v.Type {
+		case gjson.Null:
+			values.Add(name, "")
+		case gjson.JSON:
+			for key, inner := range v.All() {
+				if v.IsObject() {
+					name = key.Str
+				}
+				gather(name, inner)
+			}
+		default:
+			values.Add(name, jsonx.Text(v))
+		}
+	}
+	gather("", object)
+	return values
+}
+
+// EndsWith reports whether step, the arguments that were made from p for the next
+// page, has lost its cursor. previous is the step that led to p, if one did.
+func (p *Page) EndsWith(step, previous url.Values) bool {
+	var lacksCursor, lacksAny, hasPosition, hasNews bool
+	for name := range step {
+		isPosition := positions().MatchString(plain(name))
+		switch value := step.Get(name); {
+		case value == "" && previous.Get(name) != "":
+			return true
+		case value == "":
+			lacksAny, lacksCursor = true, lacksCursor || isPosition
+		case value != p.Arguments.Get(name) && meaningOf(plain(name)).role != pageSize:
+			hasNews, hasPosition = true, hasPosition || isPosition
+		}
+	}
+	// On the first page, only the names tell a cursor from a constant.
+	firstHasNoCursor := previous == nil && lacksCursor && !hasPosition
+	return len(step) == 0 || lacksAny && !hasNews || firstHasNoCursor
+}
