@@ -85,9 +85,10 @@ func (d *draft) arguments(f *ast.FieldDefinition, isPaged bool) string {
 		return ""
 	}
 	var given []string
+	isConnection := d.items(d.typeOf(f.Type)) != nil
 	for _, a := range f.Arguments {
 		switch {
-		case a.Name == "first" && a.Type.NamedType == "Int": // many servers want it, though their schemas do not say so
+		case isConnection && a.Name == "first": // many servers want it, though their schemas do not say so
 			given = append(given, "first: 50")
 		case isRequired(a.Type, a.DefaultValue):
 			name := d.declare(a)

@@ -2,11 +2,11 @@ package graphql
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/segmentio/encoding/json"
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
 

@@ -56,7 +56,7 @@ func NextPage(request, page string) (patch string, _ error) {
 		return "", fmt.Errorf("%s has more, but the query has no variable for its %s; declare $%[2]s: String, and pass %[2]s: $%[2]s", c.path, c.argument)
 	case len(s.turnedBy[variable]) > 1:
 		return "", fmt.Errorf("%s has more, but another connection shares its $%s; give each a variable of its own", c.path, variable)
-	case c.next.Type == gjson.Null:
+	case c.next.String() == "":
 		return "", fmt.Errorf("%s has more, but its pageInfo gives no %s; select it", c.path, c.cursor)
 	}
 	return `{"variables":{` + jsonx.Quote(variable) + ":" + c.next.Raw + "}}", nil
@@ -116,9 +116,7 @@ func (s *survey) record(c connection, value gjson.Result) {
 	_, hasMore := s.selected(info, c.hasMore, infoValue)
 	_, c.next = s.selected(info, c.cursor, infoValue)
 	if !hasMore.IsBool() {
-		_, nodes := s.selected(c.field.SelectionSet, "nodes", value)
-		_, edges := s.selected(c.field.SelectionSet, "edges", value)
-		s.hasSilent = s.hasSilent || nodes.Exists() || edges.Exists()
+		s.hasSilent = s.hasSilent || s.looksPaged(c.field)
 		return
 	}
 	s.hasTelling = true
@@ -126,6 +124,15 @@ func (s *survey) record(c connection, value gjson.Result) {
 	if hasMore.Bool() && !isKnown {
 		s.unfinished = append(s.unfinished, c)
 	}
+}
+
+// looksPaged reports whether a field has the parts or the arguments of a list that comes in pages.
+func (d *document) looksPaged(field *ast.Field) bool {
+	isPart := func(f *ast.Field) bool { return slices.Contains([]string{"nodes", "edges", "pageInfo"}, f.Name) }
+	isBound := func(a *ast.Argument) bool {
+		return slices.Contains([]string{"first", "last", "after", "before", "limit"}, a.Name)
+	}
+	return slices.ContainsFunc(d.fields(field.SelectionSet), isPart) || slices.ContainsFunc(field.Arguments, isBound)
 }
 
 // selected returns the selection and the value of the field that has this name, under any alias.

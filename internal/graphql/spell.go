@@ -11,7 +11,7 @@ import (
 )
 
 // prose matches the strings and the comments of a document. A named group matches if the text ends inside one.
-var prose = regexp.MustCompile(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(?:"|\\?(?P<string>$))|#[^\n\r]*(?P<comment>$)?`)
+var prose = regexp.MustCompile(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(?:"|(?P<escape>\\$)|(?P<string>$))|#[^\n\r]*(?P<comment>$)?`)
 
 // Spell writes item so that it stays one value when it follows the start of a document:
 // escaped inside a string, and as a literal among arguments. Anywhere else no value can stand, and isValue is false.
@@ -22,11 +22,11 @@ func Spell(before string, item gjson.Result) (text string, isValue bool, _ error
 	}
 	bare := prose.ReplaceAllString(before, "")
 	switch {
+	case endsIn("block"), endsIn("escape"):
+		return "", false, errors.New("an item cannot stand in a block string or after a backslash; give it as a variable")
 	case endsIn("string"):
 		quoted := jsonx.Quote(jsonx.Text(item))
 		return quoted[1 : len(quoted)-1], true, nil
-	case endsIn("block"):
-		return "", false, errors.New("an item cannot stand in a block string; give it as a variable")
 	case endsIn("comment"):
 		return "", false, nil
 	case strings.Count(bare, "(") > strings.Count(bare, ")"):

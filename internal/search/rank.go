@@ -18,10 +18,11 @@ const (
 
 	forProminence = 0.01
 	// Each of these counts against an operation.
-	forStrayWord  = 0.03 // by its rarity, a word of the path that was not asked for
-	forValue      = 0.03 // a value that the path needs
-	forDeprecated = 0.04
-	forStep       = 0.1 // a GraphQL field that must be selected before it
+	forStrayWord   = 0.03 // by its rarity, a word of the path that was not asked for
+	forValue       = 0.03 // a value that the path needs
+	forDeprecated  = 0.04
+	forStep        = 0.1 // a GraphQL field that must be selected before it
+	forBetterField = 0.1 // each deep field that ranks above a deep field
 )
 
 // A Hit is an operation that a query found.
@@ -50,8 +51,28 @@ func Search(text string, indexes ...*Index) []Hit {
 			}
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+	sortHits(hits)
+	if thinDeepFields(hits) {
+		sortHits(hits)
+	}
 	return hits
+}
+
+func sortHits(hits []Hit) {
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+}
+
+// thinDeepFields lowers each deep field by the number of better ones, and reports whether there are any.
+// A schema has twenty of them for each root field, and they would crowd those out.
+func thinDeepFields(sorted []Hit) bool {
+	better := 0
+	for i, hit := range sorted {
+		if hit.Field != nil && hit.Field.Kind == "" {
+			sorted[i].score -= forBetterField * float64(better)
+			better++
+		}
+	}
+	return better > 0
 }
 
 // signs says how well an operation suits the query, apart from having its words.

@@ -15,9 +15,6 @@ import (
 // Format gives jq one value for each document.
 var Format = &format.Format{Name: "YAML", Textual: true, Is: is, JSON: documents}
 
-// ToJSON is [yamlx.ToJSON].
-func ToJSON(text string) (string, error) { return yamlx.ToJSON(text) }
-
 func documents(src format.Source, _ format.Options) (*document.Document, error) {
 	lines, notes, err := yamlx.Documents(string(src.Data))
 	if errors.Is(err, yamlx.ErrTooDeep) || errors.Is(err, yamlx.ErrAliases) {
