@@ -63,15 +63,23 @@ func (b *Body) described(notes ...string) *rendering {
 // unreadable describes a file of which nothing can be shown. A failure that another selection might avoid stands.
 func (b *Body) unreadable(ctx context.Context, f *format.Format, s selection, cause error) (*rendering, error) {
 	_, isConversion := errors.AsType[conversionError](cause)
-	kind := fault.Of(cause)
-	isWholeFile := kind == fault.Body || s.Section == "" && (kind == fault.Part || kind == fault.Limit)
-	if !isConversion || !isWholeFile || ctx.Err() != nil {
+	if !isConversion || !isOfWholeFile(cause, s) || ctx.Err() != nil {
 		return nil, cause
 	}
 	if b.partial {
 		cause = errors.New("only its start was received")
 	}
 	return b.described(fmt.Sprintf("The %s cannot be read: %v.", f.Name, cause)), nil
+}
+
+func isOfWholeFile(failure error, s selection) bool {
+	switch fault.Of(failure) {
+	case fault.Body:
+		return true
+	case fault.Part, fault.Limit:
+		return s.Section == ""
+	}
+	return false
 }
 
 // renderPage gives a page of a document as an image, unless a secret could be read in that.

@@ -82,7 +82,8 @@ func New(pool *worker.Pool, a Arrival) *Body {
 		b.text = text.Decode([]byte(a.Redactor.String(string(a.Data))), "text/plain; charset="+decoded.Charset, a.Partial).String
 	}
 	b.text = a.Redactor.Shown(b.text)
-	holdsSecret := b.text != decoded.String || !a.Unmasked && a.Redactor != nil && strings.Contains(b.text, redact.Mask)
+	wasMasked := !a.Unmasked && a.Redactor != nil && strings.Contains(b.text, redact.Mask)
+	holdsSecret := wasMasked || b.text != decoded.String
 	b.survey = func() survey { return survey{holdsSecret: holdsSecret} }
 	if a.Partial && a.Unmasked {
 		b.text = withoutCutSecret(b.text, a.Redactor)

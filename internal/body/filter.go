@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/fault"
@@ -36,7 +35,7 @@ func (b *Body) wholeValues(ctx context.Context, depth int) (string, error) {
 		}
 		return m.body.wholeValues(ctx, depth+1)
 	case b.textFile != nil && b.textFile.Size() > format.MaxWhole:
-		return "", fault.Limit.Errorf("the body has %d bytes, and at most %s can be parsed", b.textFile.Size(), content.Size(format.MaxWhole))
+		return "", errTooLargeToParse(b.textFile.Size())
 	case b.textFile != nil:
 		loaded, err := b.loaded(ctx, f)
 		if err != nil {
@@ -56,8 +55,8 @@ func seesTables(f *format.Format, s view.Selection) bool {
 	if f.Markup != nil {
 		return s.Selector == ""
 	}
-	isDocument := f.Document != nil || f.Headings != nil
-	return isDocument && f.JSON == nil && f.Values == nil && f.Unpack == nil
+	hasOwnValues := f.JSON != nil || f.Values != nil
+	return f.HasProse() && !hasOwnValues && f.Unpack == nil
 }
 
 // values returns jq's input, with notes on it.
@@ -115,7 +114,7 @@ func (b *Body) filter(ctx context.Context, f *format.Format, s selection) (*rend
 	case f == plain.Text:
 		err = fmt.Errorf("%w\nThe body is plain text, so jq gets an array of its lines", err)
 	case seesTables(f, s.Selection):
-		err = fmt.Errorf(`%w`+"\n"+`The body is %s and not JSON, so jq gets its tables, as [{"heading":…,"rows":[…]}]%s`, err, f.Name, selectorHint(f))
+		err = fmt.Errorf("%w\nThe body is %s and not JSON, so jq gets its tables, as %s%s", err, f.Name, `[{"heading":…,"rows":[…]}]`, selectorHint(f))
 	}
 	return r, err
 }

@@ -142,9 +142,8 @@ func (r interruptible) Read(p []byte) (int, error) {
 
 // renderTextFile searches or shows a large text where it lies, and loads it for any other selection.
 func (b *Body) renderTextFile(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
-	isSource := s.View == view.Raw || f.Document == nil && s.View != view.Outline && s.View != view.Image
 	switch {
-	case !isSource || s.Selection != (view.Selection{View: s.View, Find: s.Find}):
+	case !isOfSource(f, s.Selection):
 		return b.renderLoaded(ctx, f, s)
 	case s.Find == "":
 		return &rendering{file: b.textFile}, nil
@@ -153,17 +152,34 @@ func (b *Body) renderTextFile(ctx context.Context, f *format.Format, s selection
 	return b.found(matches, nil), err
 }
 
+// isOfSource reports whether s only searches or shows the text as it is.
+func isOfSource(f *format.Format, s view.Selection) bool {
+	switch {
+	case s != (view.Selection{View: s.View, Find: s.Find}), s.View == view.Outline, s.View == view.Image:
+		return false
+	case s.View == view.Raw:
+		return true
+	}
+	return f.Document == nil
+}
+
 func (b *Body) renderLoaded(ctx context.Context, f *format.Format, s selection) (*rendering, error) {
 	loaded, err := b.loaded(ctx, f)
 	if err != nil {
 		return nil, err
 	}
+	unread := b.textFile.Size() - loaded.original.Size()
 	r, err := loaded.render(ctx, s, 0)
-	if err != nil {
+	switch {
+	case unread > 0 && fault.Of(err) == fault.Body: // it is the cut that cannot be parsed
+		return nil, errTooLargeToParse(b.textFile.Size())
+	case unread > 0 && err != nil:
+		return nil, fmt.Errorf("%w\nOnly the first %s of the body were parsed", err, content.Size(format.MaxWhole))
+	case err != nil:
 		return nil, err
 	}
 	r = r.within()
-	if unread := b.textFile.Size() - loaded.original.Size(); unread > 0 {
+	if unread > 0 {
 		r.notes = append(r.notes, fmt.Sprintf(`INCOMPLETE: this view has only the first %s of the body, and its last %d bytes were not read. `+
 			`View "raw" reads all of it, with find too.`, content.Size(format.MaxWhole), unread))
 	}
@@ -197,7 +213,7 @@ func (b *Body) loaded(ctx context.Context, f *format.Format) (*Body, error) {
 }
 
 func errTooLargeToParse(size int64) error {
-	return fault.Limit.Errorf("the JSON has %d bytes, and at most %s can be parsed; without jq, find searches it as text", size, content.Size(format.MaxWhole))
+	return fault.Limit.Errorf("the body has %d bytes, which is over the limit of %s for what is parsed whole; find alone searches it as text", size, content.Size(format.MaxWhole))
 }
 
 // CheckSize refuses a body that is declared to be larger than what can be read of it, if a

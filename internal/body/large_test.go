@@ -147,3 +147,9 @@ func TestAnUnpackedMemberCountsAgainstTheBudget(t *testing.T) {
 	b.Unpin()
 	testkit.Equal(t, budget.Used(), 0)
 }
+
+func TestALargeFileThatCannotBeParsedInPartIsNotCalledDamaged(t *testing.T) {
+	b := load(t.Context(), t, Arrival{ContentType: "application/xml"}, filled("<a>", "<b>"+strings.Repeat("x", 1<<16)+"</b>\n", format.MaxWhole, "</a>"))
+	_, err := b.View(t.Context(), query(view.Selection{JQ: "length"}))
+	testkit.Fails(t, err, "LIMIT_EXCEEDED", "32 MiB")
+}

@@ -29,7 +29,7 @@ func (b *Body) has(ctx context.Context, fragment string, s view.Selection, depth
 	case f.IsWrapping():
 		m, err := b.member(ctx, f, "", depth)
 		return err == nil && m.body.has(ctx, fragment, s, depth+1)
-	case f.Document == nil && f.Headings == nil, s.JQ != "" && !seesTables(f, s):
+	case !f.HasProse(), s.JQ != "" && !seesTables(f, s):
 		return false
 	case f.Section != nil: // these name pages, and one that is missing must be reported
 		return true

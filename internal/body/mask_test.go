@@ -81,3 +81,7 @@ func TestTheOriginalIsAsItCame(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, string(got)+contentType, sent+"text/plain; charset=utf-16")
 }
+
+func TestASecretIsMaskedThoughItsCharsetIsWrong(t *testing.T) {
+	testkit.Equal(t, bodyOf(t, "text/plain; charset=utf-16", "key "+secret+".").HoldsSecret(), true)
+}

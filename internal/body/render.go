@@ -141,7 +141,6 @@ func (b *Body) choose(ctx context.Context, f *format.Format, s selection) (*rend
 
 // checkFits refuses a selection that is for another kind of body.
 func checkFits(f *format.Format, s view.Selection) error {
-	hasSections := f.Document != nil || f.Section != nil || f.Headings != nil
 	switch {
 	case s.View == view.Image:
 		return fmt.Errorf(`view "image" is for PDFs and images, and this body is %s: leave it out`, f.Name)
@@ -149,7 +148,7 @@ func checkFits(f *format.Format, s view.Selection) error {
 		return fmt.Errorf("selector is for HTML, and this body is %s: use section, find or jq", f.Name)
 	case s.Section == "":
 		return nil
-	case !hasSections:
+	case !f.HasProse() && f.Section == nil:
 		return fmt.Errorf("section is for documents, and this body is %s: use jq", f.Name)
 	case s.JQ != "" && !seesTables(f, s):
 		return fmt.Errorf("section goes with jq only for a document's tables or an archive's member, and this body is %s: give only one%s", f.Name, sheetHint(f))

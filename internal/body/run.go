@@ -6,6 +6,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
@@ -25,7 +26,8 @@ type output struct {
 // run has a worker use one of f's hooks on the body, and masks what comes back.
 func (b *Body) run(ctx context.Context, f *format.Format, hook convert.Hook, options format.Options) (output, error) {
 	out, err := b.runWith(ctx, convert.Task{Format: f.Name, Hook: hook, Options: options}, worker.Attachments{})
-	if isMarkdown := hook == convert.Document || hook == convert.Markup; err != nil && isMarkdown && b.isText {
+	rawWouldDo := b.isText && (hook == convert.Document || hook == convert.Markup)
+	if err != nil && rawWouldDo && fault.Of(err) != fault.Argument {
 		err = fmt.Errorf(`the body cannot be converted (%w); use view "raw"`, err)
 	}
 	return out, err

@@ -131,7 +131,7 @@ func slug(title string) string {
 		switch {
 		case r == ' ':
 			return '-'
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_':
+		case unicode.IsLetter(r), unicode.IsDigit(r), r == '-', r == '_':
 			return unicode.ToLower(r)
 		}
 		return -1

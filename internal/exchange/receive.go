@@ -115,12 +115,13 @@ func (in *Incoming) download(how Reading) (download, error) {
 	if in.isStream() || in.mayNeverEnd() {
 		s.maxEvents = how.MaxEvents
 	}
-	if in.isStream() && in.mayNeverEnd() && how.Enough > 0 {
+	isLive := in.isStream() && in.mayNeverEnd()
+	needsOnlyStart := how.Parses || how.Enough > 0
+	if isLive && how.Enough > 0 {
 		s.budget = how.Enough
 	}
-	isEndless := in.isStream() && in.mayNeverEnd() && (how.Parses || how.Enough > 0)
 	switch {
-	case s.maxEvents > 0, isEndless, in.isStream() && how.Limit > 0:
+	case s.maxEvents > 0, isLive && needsOnlyStart, in.isStream() && how.Limit > 0:
 		return s.read(in.keep(limit)), nil
 	case how.Limit > 0:
 		taken, err := in.Take(limit, 0)
@@ -160,17 +161,22 @@ func (in *Incoming) upTo(got download, hasMore bool) download {
 	if !hasMore {
 		return got
 	}
-	rest := "and the server did not say how much was not"
-	if in.Length > got.size {
-		rest = fmt.Sprintf("and the last %d bytes were not", in.Length-got.size)
-	}
-	got.ending = fmt.Sprintf("There was more: only the first %s were read, %s.", content.Size(got.size), rest)
+	rest := cmp.Or(in.unread(got.size), "; the server did not say how many bytes were not read")
+	got.ending = fmt.Sprintf("There was more: only the first %s were read%s.", content.Size(got.size), rest)
 	return got
 }
 
-// isStillArriving reports whether err is the deadline, on a body that has no declared end.
+// unread returns a clause that says how much follows the bytes that were read, if that was declared.
+func (in *Incoming) unread(read int64) string {
+	if in.Length <= read {
+		return ""
+	}
+	return fmt.Sprintf("; the last %d bytes were not read", in.Length-read)
+}
+
+// isStillArriving reports whether err is the deadline, on a body that has no declared end or is very large.
 func (in *Incoming) isStillArriving(err error) bool {
-	return in.mayNeverEnd() && errclass.Of(err).Type == errclass.Timeout
+	return (in.mayNeverEnd() || in.Length > MaxBody) && errclass.Of(err).Type == errclass.Timeout
 }
 
 const stillArriving = "The body was still arriving at the deadline (timeout), and is shown as far as it came"
@@ -179,8 +185,9 @@ func (in *Incoming) interrupted(data []byte, err error) (download, error) {
 	if len(data) == 0 || !in.isStillArriving(err) {
 		return download{}, err
 	}
+	read := int64(len(data))
 	data, lost := wholeValues(data, in.MediaType())
-	return download{data: data, size: int64(len(data)), ending: stillArriving + lost + ".", cause: err}, nil
+	return download{data: data, size: int64(len(data)), ending: stillArriving + in.unread(read) + lost + ".", cause: err}, nil
 }
 
 // wholeValues drops the unfinished last line of a stream of JSON values, which

@@ -33,7 +33,7 @@ func (in *Incoming) spool(start []byte) (got download, err error) {
 		file.flush()
 	case in.isStillArriving(err), in.isStream():
 		lost := lostLine(isValues, file.line)
-		got.cause, got.ending = err, stillArriving+lost+"."
+		got.cause, got.ending = err, stillArriving+in.unread(got.size)+lost+"."
 		if !in.isStillArriving(err) {
 			got.ending = fmt.Sprintf("The stream was stopped: %v%s.", errclass.Of(err), lost)
 		}

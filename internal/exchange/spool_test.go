@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -74,4 +75,11 @@ func TestWithoutADiskOnlyALargeBodyFails(t *testing.T) {
 	testkit.Fails(t, err, "200 OK", "temporary file", missing)
 	_, err = get(t, time.Minute, testkit.Reply(200, "", largeLog[:spool.InMemory]), Reading{})
 	testkit.Must(t, err)
+}
+
+func TestAVeryLargeTextIsShownAsFarAsItCameInTime(t *testing.T) {
+	declared := strconv.Itoa(len(largeLog) + MaxBody)
+	reply, err := get(t, time.Second, testkit.Stall("text/plain", largeLog, "Content-Length", declared), Reading{})
+	testkit.Must(t, err)
+	testkit.Has(t, reply.Remarks[0], "deadline", fmt.Sprintf("last %d bytes", int64(len(largeLog)+MaxBody)-reply.Size))
 }

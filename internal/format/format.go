@@ -71,5 +71,8 @@ func (f *Format) IsData() bool {
 	return hasValues && f.Markup == nil && f.Headings == nil
 }
 
+// HasProse reports whether f gives a document, with sections.
+func (f *Format) HasProse() bool { return f.Document != nil || f.Headings != nil }
+
 // IsWrapping reports whether f only wraps one file, which an empty name picks.
 func (f *Format) IsWrapping() bool { return f.Unpack != nil && f.Document == nil }

@@ -31,7 +31,12 @@ func is(src format.Source) bool {
 		if isWhole && !slices.Contains(fields, name) {
 			return false
 		}
-		hasData, hasEvent = hasData || name == "data", hasEvent || hasData && line == ""
+		switch {
+		case name == "data":
+			hasData = true
+		case line == "" && hasData:
+			hasEvent = true
+		}
 	}
 	return hasEvent
 }

@@ -38,7 +38,8 @@ func anything(format.Source) bool { return true }
 func asItIs(text string) string { return text }
 
 func isJSON(src format.Source) bool {
-	return !src.Type.IsNDJSON() && (src.Type.IsJSON() || opensContainer(src.Data)) && jsonx.Valid(string(src.Data))
+	mayBe := src.Type.IsJSON() || opensContainer(src.Data)
+	return mayBe && !src.Type.IsNDJSON() && jsonx.Valid(string(src.Data))
 }
 
 func opensContainer(data []byte) bool {
