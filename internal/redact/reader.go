@@ -3,6 +3,7 @@ package redact
 import (
 	"errors"
 	"io"
+	"strings"
 )
 
 // A Reader masks the secrets in a stream. It holds back only bytes that could
@@ -10,6 +11,9 @@ import (
 type Reader struct {
 	redactor *Redactor
 	source   io.Reader
+	joins    bool
+	isFile   bool
+	start    string // of a file
 	held     string // read, and not yet known to be harmless
 	ready    string // masked, and not yet returned
 	err      error
@@ -19,6 +23,26 @@ type Reader struct {
 // Reader returns a reader of source with its secrets masked.
 func (r *Redactor) Reader(source io.Reader) *Reader {
 	return &Reader{redactor: r, source: source}
+}
+
+// ShownReader is [Redactor.Shown] for a stream.
+func (r *Redactor) ShownReader(source io.Reader) *Reader {
+	return &Reader{redactor: r, source: source, joins: true}
+}
+
+// FileReader is [Redactor.Reader] for a file that is saved. In a tar or zip archive
+// each mask has the length of its secret, so that the members stay where they are said to be.
+func (r *Redactor) FileReader(source io.Reader) *Reader {
+	return &Reader{redactor: r, source: source, isFile: true}
+}
+
+// tarMagic stands at an offset in a tar archive's first block.
+const tarMagic, tarMagicAt = "ustar", 257
+
+// isArchive judges by the start of the stream, which it keeps.
+func (r *Reader) isArchive(read []byte) bool {
+	r.start += string(read[:min(len(read), tarMagicAt+len(tarMagic)-len(r.start))])
+	return strings.HasPrefix(r.start, "PK\x03\x04") || len(r.start) > tarMagicAt && r.start[tarMagicAt:] == tarMagic
 }
 
 // Masked returns the number of secrets masked so far.
@@ -36,7 +60,12 @@ func (r *Reader) Read(p []byte) (int, error) {
 		n, r.err = r.source.Read(p)
 		// After a failure the held bytes stay held: they may be most of a secret.
 		text := r.held + string(p[:n])
-		spans, settled := r.redactor.scan(&scanner{text: text, unfinished: !errors.Is(r.err, io.EOF)})
+		spans, settled := r.redactor.scan(&scanner{text: text, joins: r.joins, unfinished: !errors.Is(r.err, io.EOF)})
+		if r.isFile && r.isArchive(p[:n]) {
+			for i, span := range spans {
+				spans[i].Mask = (span.Mask + strings.Repeat("*", span.End-span.Start))[:span.End-span.Start]
+			}
+		}
 		r.ready, r.held, r.masked = Apply(text[:settled], spans), text[settled:], r.masked+len(spans)
 	}
 	n := copy(p, r.ready)

@@ -2,8 +2,8 @@
 package redact
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -17,36 +17,52 @@ const MinLength = 6
 // A Redactor finds secrets as they are written, in UTF-16, and under up to two
 // layers of the escapes that a later step could undo: JSON, percent-encoding and
 // HTML entities. A nil Redactor changes nothing. It is safe for concurrent use.
+//
+// Its cost hardly grows with the number of secrets: a filter rules out most places
+// in a text, and from the rest all secrets are followed at once, as in a trie.
 type Redactor struct {
+	// secrets are sorted, so those that share a prefix stand together.
 	secrets []string
-	// needles are filed by their first byte.
-	needles [256][]needle
+	// byFirst has the secrets that begin with each byte.
+	byFirst [256][]string
+	filter  *filter
 }
 
-// A needle is a text to find, and what replaces it.
-type needle struct{ text, mask string }
+// New returns a Redactor for secrets, or nil if none is long enough.
+func New(secrets ...string) *Redactor { return (*Redactor)(nil).With(secrets...) }
 
 // With returns a Redactor for r's secrets and these. It leaves r unchanged.
 func (r *Redactor) With(secrets ...string) *Redactor {
-	secrets = slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return len(secret) < MinLength })
+	var known []string
+	if r != nil {
+		known = r.secrets
+	}
+	secrets = slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool {
+		_, isKnown := slices.BinarySearch(known, secret)
+		return isKnown || len(secret) < MinLength
+	})
 	if len(secrets) == 0 {
 		return r
 	}
-	if r != nil {
-		secrets = append(secrets, r.secrets...)
-	}
-	// Longest first, so that a secret that starts with another is masked whole.
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
+	secrets = append(secrets, known...)
+	slices.Sort(secrets)
 	extended := &Redactor{secrets: slices.Compact(secrets)}
-	for _, secret := range extended.secrets {
-		first := secret[0]
-		extended.needles[first] = append(extended.needles[first], needle{secret, Mask}, needle{widen(secret), widen(Mask)})
+	extended.filter = newFilter(extended.secrets)
+	for b := range extended.byFirst {
+		extended.byFirst[b] = narrow(extended.secrets, 0, byte(b))
 	}
 	return extended
 }
 
-// widen spells ASCII in UTF-16. Zeros stand only between its bytes, so it fits either byte order.
-func widen(text string) string { return strings.Join(strings.Split(text, ""), "\x00") }
+// narrow returns those of the sorted secrets that have b at an offset, before which they are all alike.
+func narrow(secrets []string, offset int, b byte) []string {
+	from := sort.Search(len(secrets), func(i int) bool { return len(secrets[i]) > offset && secrets[i][offset] >= b })
+	secrets = secrets[from:]
+	if len(secrets) == 0 || secrets[0][offset] != b {
+		return nil
+	}
+	return secrets[:sort.Search(len(secrets), func(i int) bool { return secrets[i][offset] > b })]
+}
 
 // String returns text with its secrets masked.
 func (r *Redactor) String(text string) string {
@@ -93,28 +109,16 @@ func (r *Redactor) scan(s *scanner) (spans []Span, settled int) {
 	if r == nil {
 		return nil, len(s.text)
 	}
-	for at := 0; at < len(s.text); at++ {
-		if first := s.text[at]; r.needles[first] == nil && !opensEscape(first) {
-			continue
-		}
-		span, found := r.secretAt(s, at)
+	s.redactor = r
+	for at := r.filter.next(s.text, 0); at < len(s.text); at = r.filter.next(s.text, at) {
+		span := s.secretAt(at)
 		if s.starved && s.unfinished {
 			return spans, at
 		}
-		if found {
-			spans, at = append(spans, span), span.End-1
+		if span.End > 0 {
+			spans = append(spans, span)
 		}
+		at = max(at+1, span.End)
 	}
 	return spans, len(s.text)
-}
-
-func (r *Redactor) secretAt(s *scanner, at int) (_ Span, found bool) {
-	for char := range s.readings(at) {
-		for _, n := range r.needles[char[0]] {
-			if end, ok := s.match(n.text, at); ok {
-				return Span{at, end, n.mask}, true
-			}
-		}
-	}
-	return Span{}, false
 }

@@ -1,11 +1,13 @@
 package redact
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"html"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -16,10 +18,8 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
-func redactor(secrets ...string) *Redactor { return (*Redactor)(nil).With(secrets...) }
-
 func TestString(t *testing.T) {
-	r := redactor("ab/cd+ef", "ab/cd+ef-long", "tiny")
+	r := New("ab/cd+ef", "ab/cd+ef-long", "tiny")
 	for text, want := range map[string]string{
 		"x ab/cd+ef y ab/cd+ef":  "x [redacted] y [redacted]",
 		"ab/cd+ef-long":          "[redacted]",
@@ -37,7 +37,7 @@ func TestString(t *testing.T) {
 }
 
 func TestShownTextIsMaskedAcrossWhatSplitsIt(t *testing.T) {
-	r := redactor("ab/cd+e~f")
+	r := New("ab/cd+e~f")
 	for text, want := range map[string]string{
 		`<i>ab/</i><i class="x">cd<wbr>+e<!-- -->~f</i>`: "<i>[redacted]</i>",
 		"x ab/**cd**+`e~f` y":                            "x [redacted]` y",
@@ -46,8 +46,11 @@ func TestShownTextIsMaskedAcrossWhatSplitsIt(t *testing.T) {
 		"ab/cd +e~f":                                     "ab/cd +e~f",
 	} {
 		testkit.Equal(t, r.Shown(text), want)
+		streamed, err := io.ReadAll(r.ShownReader(iotest.OneByteReader(strings.NewReader(text))))
+		testkit.Must(t, err)
+		testkit.Equal(t, string(streamed), want)
 	}
-	testkit.Equal(t, redactor("tea-😀-pot").String(`tea-\ud83d\uDE00-pot`), Mask)
+	testkit.Equal(t, New("tea-😀-pot").String(`tea-\ud83d\uDE00-pot`), Mask)
 }
 
 func TestASetForgetsOnlyWhatItLearnedLongAgo(t *testing.T) {
@@ -55,7 +58,7 @@ func TestASetForgetsOnlyWhatItLearnedLongAgo(t *testing.T) {
 	s.Add("for-good")
 	s.Learn("expired", "in-use")
 	before := s.Redactor()
-	for i := range maxLearned {
+	for i := range maxTokens {
 		s.Learn(fmt.Sprint("token-", i), "in-use")
 	}
 	const text = "for-good expired in-use token-255"
@@ -65,21 +68,68 @@ func TestASetForgetsOnlyWhatItLearnedLongAgo(t *testing.T) {
 
 func FuzzStream(f *testing.F) {
 	f.Add(`ab\\\/cd%252Bef &amp;#97;b/cd+ef \ud83d`)
-	r := redactor("ab/cd+ef")
+	f.Add("a<b>b/\u200bc](x)d\n  +ef a\x00b\x00/\x00c\x00d\x00+\x00e\x00f")
+	r := New("ab/cd+ef", "ab/cd+ef-long")
 	f.Fuzz(func(t *testing.T, text string) {
 		streamed, err := io.ReadAll(r.Reader(iotest.OneByteReader(strings.NewReader(text))))
 		testkit.Must(t, err)
 		testkit.Equal(t, string(streamed), r.String(text))
+		streamed, err = io.ReadAll(r.ShownReader(iotest.OneByteReader(strings.NewReader(text))))
+		testkit.Must(t, err)
+		testkit.Equal(t, string(streamed), r.Shown(text))
 		testkit.Lacks(t, r.Shown(text), "ab/cd+ef")
 	})
 }
 
-func BenchmarkShown(b *testing.B) {
-	r, text := redactor("tk_A7/bQ+9zLm4Xw2"), strings.Repeat(`<p class=\"note\">Tea &amp; toast at <a href="/a%20b">the table</a>.</p>`, 10_000)
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		r.Shown(text)
+func manySecrets(n int) []string {
+	secrets := make([]string, n)
+	for i := range secrets {
+		secrets[i] = fmt.Sprintf("%x", sha256.Sum256([]byte{byte(i), byte(i >> 8)}))
 	}
+	return secrets
+}
+
+func BenchmarkShown(b *testing.B) {
+	for name, line := range map[string]string{
+		"log":     "GET /teas 200 served in 4 ms\n",
+		"html":    `<p class=\"note\">Tea &amp; toast at <a href="/a%20b">the table</a>.</p>`,
+		"escaped": `\u304a\u8336\u3092\u5165\u308c\u307e\u3057\u3087\u3046`,
+	} {
+		for _, n := range []int{1, 100, 1000} {
+			r, text := New(manySecrets(n)...), strings.Repeat(line, 10_000)
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					r.Shown(text)
+				}
+			})
+		}
+	}
+}
+
+// Secrets over two letters share prefixes, and begin inside each other.
+func TestManySecretsAreMaskedAsByTryingEachInTurn(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		secrets := rapid.SliceOfN(rapid.StringMatching(`[xy]{6,9}`), 1, 30).Draw(t, "secrets")
+		text := rapid.StringMatching(`[xy]{0,40}( [xy]{0,12}){0,3}`).Draw(t, "text")
+		slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+		var replacements []string
+		for _, secret := range secrets {
+			replacements = append(replacements, secret, Mask)
+		}
+		testkit.Equal(t, New(secrets...).String(text), strings.NewReplacer(replacements...).Replace(text))
+	})
+}
+
+func TestNoNumberOfCookiesPushesOutAToken(t *testing.T) {
+	var s Set
+	s.Learn("a-token")
+	s.LearnCookies("an-old-cookie")
+	s.LearnCookies(manySecrets(2 * maxCookies)...)
+	s.LearnCookies("a-new-cookie")
+	const text = "a-token an-old-cookie a-new-cookie"
+	testkit.Equal(t, s.Redactor().String(text), "[redacted] an-old-cookie [redacted]")
+	testkit.Equal(t, s.WithoutCookies().String(text), "[redacted] an-old-cookie a-new-cookie")
 }
 
 func TestUTF16(t *testing.T) {
@@ -87,7 +137,7 @@ func TestUTF16(t *testing.T) {
 		utf16 := unicode.UTF16(order, unicode.IgnoreBOM)
 		encoded, err := utf16.NewEncoder().String("<s3cr3t>")
 		testkit.Must(t, err)
-		decoded, err := utf16.NewDecoder().String(redactor("s3cr3t").String(encoded))
+		decoded, err := utf16.NewDecoder().String(New("s3cr3t").String(encoded))
 		testkit.Must(t, err)
 		testkit.Equal(t, decoded, "<[redacted]>")
 	}
@@ -106,18 +156,18 @@ func TestEveryEscapeIsMaskedHoweverTheStreamIsSplit(t *testing.T) {
 		inner, outer := rapid.SampledFrom(escapes).Draw(t, "inner"), rapid.SampledFrom(escapes).Draw(t, "outer")
 		text := before + outer(inner(secret)) + after
 
-		reader := redactor(secret).Reader(iotest.OneByteReader(strings.NewReader(text)))
+		reader := New(secret).Reader(iotest.OneByteReader(strings.NewReader(text)))
 		streamed, err := io.ReadAll(reader)
 		testkit.Must(t, err)
 		testkit.Equal(t, string(streamed), before+Mask+after)
 		testkit.Equal(t, reader.Masked(), 1)
-		testkit.Equal(t, redactor(secret).String(text), before+Mask+after)
+		testkit.Equal(t, New(secret).String(text), before+Mask+after)
 	})
 }
 
 func TestAFailedStreamDoesNotLeakTheStartOfASecret(t *testing.T) {
 	source := io.MultiReader(strings.NewReader("key: s3cr3t-val"), iotest.ErrReader(io.ErrUnexpectedEOF))
-	got, err := io.ReadAll(redactor("s3cr3t-value").Reader(source))
+	got, err := io.ReadAll(New("s3cr3t-value").Reader(source))
 	testkit.Fails(t, err, "unexpected EOF")
 	testkit.Equal(t, string(got), "key: ")
 }

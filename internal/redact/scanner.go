@@ -1,26 +1,23 @@
 package redact
 
 import (
-	"encoding/hex"
-	"encoding/json"
-	"html"
-	"iter"
 	"strings"
 	"unicode/utf8"
 )
 
+// maxJoints and maxJoint bound what may stand between two characters of a secret.
 const (
-	// maxLayers is how many times over a character may be escaped.
-	maxLayers = 2
-	maxEntity = 32
-	// maxJoints and maxJoint bound what may stand between two characters of a secret.
 	maxJoints = 16
 	maxJoint  = 300
 )
 
+// wideMask is [Mask] in UTF-16. Zeros stand only between its bytes, so it fits either byte order.
+var wideMask = strings.Join(strings.Split(Mask, ""), "\x00")
+
 // A scanner reads a text in every way in which it could spell a secret.
 type scanner struct {
-	text string
+	redactor *Redactor
+	text     string
 	// unfinished says that more text may follow.
 	unfinished bool
 	// joins passes over what a reader does not see between two characters.
@@ -29,140 +26,132 @@ type scanner struct {
 	starved bool
 }
 
-func opensEscape(b byte) bool { return b == '%' || b == '\\' || b == '&' }
+// A trail is the secrets that begin with what has been read, which is depth bytes of them.
+type trail struct {
+	secrets []string
+	depth   int
+}
 
-// match returns where wanted ends, if it is spelled from at.
-func (s *scanner) match(wanted string, at int) (end int, ok bool) {
-	for range maxJoints {
-		for char, next := range s.readings(at) {
-			if char == "+" && wanted[0] == ' ' { // as forms spell it
-				char = " "
-			}
-			switch rest, fits := strings.CutPrefix(wanted, char); {
-			case fits && rest == "":
-				return next, true
-			case fits:
-				if end, ok := s.match(rest, next); ok {
-					return end, true
-				}
-			}
+// isWhole reports whether what has been read is a secret. The shortest sorts first.
+func (t trail) isWhole() bool { return len(t.secrets) > 0 && len(t.secrets[0]) == t.depth }
+
+func (t trail) mayGoOn() bool {
+	return len(t.secrets) > 0 && len(t.secrets[len(t.secrets)-1]) > t.depth
+}
+
+func (s *scanner) step(t trail, char string) trail {
+	for _, b := range []byte(char) {
+		if t.depth == 0 {
+			t.secrets = s.redactor.byFirst[b]
+		} else {
+			t.secrets = narrow(t.secrets, t.depth, b)
 		}
-		if !s.joins {
+		if t.secrets == nil {
 			break
 		}
-		joint := jointLength(s.text[at:])
+		t.depth++
+	}
+	return t
+}
+
+// secretAt returns the longest secret that begins at an offset. Its End is zero if none does.
+func (s *scanner) secretAt(at int) Span {
+	if end := s.follow(trail{}, at); end > 0 {
+		return Span{at, end, Mask}
+	}
+	return Span{at, s.followWide(at), wideMask}
+}
+
+// follow returns the furthest end of a secret that goes on from t at an offset, or zero.
+func (s *scanner) follow(t trail, at int) (end int) {
+	for range maxJoints {
+		if end = s.followReadings(t, at); end > 0 || !s.joins || t.depth == 0 {
+			break
+		}
+		joint := s.jointLength(at)
 		if joint == 0 {
 			break
 		}
 		at += joint
 	}
-	return 0, false
+	return end
 }
 
-// readings yields each character that could start at the offset, and its end.
-// The bare byte comes last: it may be the start of its own escape.
-func (s *scanner) readings(at int) iter.Seq2[string, int] {
-	return func(yield func(string, int) bool) {
-		layers, lastEnd := 0, at
-		if at < len(s.text) && opensEscape(s.text[at]) {
-			layers = maxLayers
+// followReadings tries the bare byte at an offset, and what each layer of escapes makes of it.
+func (s *scanner) followReadings(t trail, at int) (end int) {
+	for layers, lastEnd := 0, at; layers <= maxLayers; layers++ {
+		r := s.read(at, layers)
+		if r.char != "" && r.end != lastEnd {
+			end, lastEnd = max(end, s.followAfter(t, r)), r.end
 		}
-		for ; layers >= 0; layers-- {
-			char, end := s.char(at, layers)
-			if end != lastEnd && !yield(char, end) {
-				return
-			}
-			lastEnd = end
+		if r.char == "+" && t.depth > 0 { // as forms spell a space
+			end = max(end, s.followAfter(t, reading{" ", r.end}))
+		}
+		if !opensEscape(r.char) {
+			break
+		}
+	}
+	return end
+}
+
+func (s *scanner) followAfter(t trail, r reading) (end int) {
+	if t = s.step(t, r.char); t.mayGoOn() {
+		end = s.follow(t, r.end)
+	}
+	if end == 0 && t.isWhole() {
+		return r.end
+	}
+	return end
+}
+
+// followWide is [scanner.follow] for a secret of ASCII in UTF-16.
+func (s *scanner) followWide(at int) (end int) {
+	for t := (trail{}); ; at += 2 {
+		if t = s.step(t, s.byteAt(at)); t.isWhole() {
+			end = at + 1
+		}
+		if !t.mayGoOn() || s.byteAt(at+1) != "\x00" || s.byteAt(at+2) == "" {
+			return end
 		}
 	}
 }
 
-// char reads one character, undoing up to the given layers of escapes. Each
-// layer reads its escape from the characters of the layer below.
-func (s *scanner) char(at, layers int) (char string, end int) {
-	switch {
-	case at == len(s.text):
+// byteAt returns "" past the end of the text.
+func (s *scanner) byteAt(at int) string {
+	if at >= len(s.text) {
 		s.starved = true
-		return "", at
-	case layers == 0 || !opensEscape(s.text[at]):
-		return s.text[at : at+1], at + 1
+		return ""
 	}
-	first, firstEnd := s.char(at, layers-1)
-	escape := append(make([]byte, 0, maxEntity), first...)
-	for end = firstEnd; isUnfinished(escape); {
-		if char, end = s.char(end, layers-1); char == "" {
-			return first, firstEnd
-		}
-		escape = append(escape, char...)
-	}
-	if char = unescape(escape); char == "" {
-		return first, firstEnd
-	}
-	return char, end
+	return s.text[at : at+1]
 }
 
-// isUnfinished reports whether escape needs another character.
-func isUnfinished(escape []byte) bool {
-	last := escape[len(escape)-1]
-	isWord := last == '#' || '0' <= last && last <= '9' || 'a' <= last|0x20 && last|0x20 <= 'z'
-	switch {
-	case len(escape) == 1:
-		return opensEscape(last)
-	case escape[0] == '%':
-		return isWord && len(escape) < len("%2F")
-	case escape[0] == '&':
-		return isWord && len(escape) < maxEntity
-	case escape[0] != '\\' || escape[1] != 'u':
-		return false
-	case len(escape) >= len(`\ud83d`) && escape[2]|0x20 == 'd' && strings.IndexByte("89abAB", escape[3]) >= 0:
-		return len(escape) < len(`\ud83d\ude00`)
-	}
-	return isWord && len(escape) < len(`\u002f`)
-}
+// jointOpeners has the first byte of all that [scanner.jointLength] measures.
+const jointOpeners = "*`~[]<\r\n\xc2\xe2\xef"
 
-// unescape returns what escape stands for, or "" if it is not an escape.
-func unescape(escape []byte) (char string) {
-	switch escape[0] {
-	case '%':
-		if decoded, err := hex.DecodeString(string(escape[1:])); err == nil {
-			return string(decoded)
-		}
-	case '&':
-		if char = html.UnescapeString(string(escape)); escape[len(escape)-1] == ';' && utf8.RuneCountInString(char) == 1 {
-			return char
-		}
-	case '\\':
-		return unescapeJSON(string(escape))
-	}
-	return ""
-}
-
-func unescapeJSON(escape string) string {
-	switch escape {
-	case `\"`, `\\`, `\/`: // spared the decoder, since text is full of these
-		return escape[1:]
-	case `\n`:
-		return "\n"
-	}
-	var char string
-	_ = json.Unmarshal([]byte(`"`+escape+`"`), &char) // it stays empty
-	return char
-}
-
-// jointLength measures the markup, line break or invisible character at the start of text.
-func jointLength(text string) int {
-	text = text[:min(len(text), maxJoint)]
+// jointLength measures the markup, line break or invisible character at an offset.
+func (s *scanner) jointLength(at int) int {
+	text := s.text[at:min(len(s.text), at+maxJoint)]
+	length, isSettled := 0, true
 	switch r, size := utf8.DecodeRuneInString(text); r {
 	case '*', '`', '~', '[', '\u00ad', '\u200b', '\u200c', '\u200d', '\u2060', '\ufeff':
-		return size
+		length = size
 	case '\r', '\n':
-		return len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+		length = len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	case '<':
-		return strings.IndexByte(text, '>') + 1
+		length = strings.IndexByte(text, '>') + 1
+		isSettled = length > 0
 	case ']':
 		if strings.HasPrefix(text, "](") {
-			return strings.IndexByte(text, ')') + 1
+			length = strings.IndexByte(text, ')') + 1
+			isSettled = length > 0
+		} else {
+			isSettled = len(text) > 1
 		}
+	case utf8.RuneError:
+		isSettled = utf8.FullRuneInString(text)
 	}
-	return 0
+	if !isSettled && len(text) < maxJoint {
+		s.starved = true
+	}
+	return length
 }
