@@ -25,9 +25,21 @@ type Entry struct {
 	// Status is zero if no response arrived.
 	Status int `json:"status"`
 	// Bytes is how much of the response's body was read.
-	Bytes int64  `json:"bytes"`
+	Bytes int64 `json:"bytes"`
+	// Ask is empty unless an ask rule matched.
+	Ask   Answer `json:"ask,omitempty"`
 	Error string `json:"error,omitempty"`
 }
+
+// An Answer is what came of asking the person.
+type Answer string
+
+// The answers. To dismiss the question is to decline.
+const (
+	Accepted   Answer = "accepted"
+	Declined   Answer = "declined"
+	Unanswered Answer = "unanswered"
+)
 
 // A Log appends to a file, which other processes may share. It opens the file
 // for each line, so the file can be rotated. It is safe for concurrent use.

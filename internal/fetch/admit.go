@@ -8,53 +8,45 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fetchmcp/fetchmcp/internal/auth"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// A route is where an admitted hop goes.
-type route struct {
-	key connKey
-	// api is nil unless the hop certainly lies under one.
-	api *apiEntry
-}
-
-func (r route) account() *auth.Account {
-	if r.api == nil {
-		return nil
-	}
-	return r.api.Account
-}
-
 // admit begins a hop for s, and applies the rules that need no address.
-func (c *call) admit(s *step) (r route, err error) {
+func (c *call) admit(s *step) error {
 	if err := c.beginHop(s); err != nil {
-		return r, err
+		return err
 	}
 	virtual, err := c.virtualURL(s)
 	if err != nil {
-		return r, err
+		return err
 	}
-	if r.api = c.forAccount; r.api == nil {
-		if r.api, err = c.checkRequest(s, virtual); err != nil {
-			return r, err
+	if c.forAccount != nil {
+		s.api = c.forAccount
+		s.ruling, _ = policy.APIs{}.Check(s.asRuled(c.req)) // it only tells a read from a write
+	} else if err := c.checkRequest(s, virtual); err != nil {
+		return err
+	}
+	if len(c.hops) == 1 {
+		c.addressed = s.api
+		if c.req.HoldsSecret && (s.api == nil || c.isSteered(s)) {
+			return errclass.Blocked.Errorf("an API's secret is sent only under its base URL, and never with dns_override, a Host header or unverified TLS")
 		}
 	}
 	origin := weburl.OriginOf(s.url)
 	// An API opens its own site, and not the others that a Host header could pick on its server.
-	isOpened := r.api != nil && c.forAccount == nil && weburl.OriginOf(virtual) == origin
-	r.key = connKey{
+	isOpened := s.api != nil && c.forAccount == nil && weburl.OriginOf(virtual) == origin
+	s.key = connKey{
 		Destination: policy.Destination{
 			Origin: origin, Override: c.req.DNSOverride[origin.Host], Exempt: isOpened || slices.Contains(c.req.Exempt, origin),
 		},
 		skipVerify: c.req.SkipVerify,
 	}
-	if account := r.account(); account != nil && !c.isSteered(s) {
-		r.key.certificate = account.Certificate
+	if account := s.account(); account != nil && !c.isSteered(s) {
+		s.key.certificate = account.Certificate
 	}
-	return r, c.checkDestination(r.key.Destination, virtual)
+	return c.checkDestination(s, virtual)
 }
 
 // virtualURL returns the URL that s asks for, which a Host header changes. That
@@ -64,7 +56,7 @@ func (c *call) virtualURL(s *step) (*url.URL, error) {
 	if host == "" {
 		return s.url, nil
 	}
-	if c.client.config.Proxy != nil && s.url.Scheme == "http" {
+	if s.url.Scheme == "http" && c.client.config.ProxyFor(s.url) != nil {
 		return nil, errclass.Blocked.Errorf("a Host header cannot be used on an http URL with --proxy, because the proxy would route by it")
 	}
 	named, err := weburl.Parse(s.url.Scheme + "://" + host)
@@ -76,48 +68,66 @@ func (c *call) virtualURL(s *step) (*url.URL, error) {
 	return &virtual, nil
 }
 
-// checkRequest applies the rules on methods and paths, and returns the API that s certainly lies under.
-func (c *call) checkRequest(s *step, virtual *url.URL) (*apiEntry, error) {
-	table := c.client.apis
-	for _, api := range table.byName {
+// checkRequest applies the rules on what a request does, and finds the API that s certainly lies under.
+func (c *call) checkRequest(s *step, virtual *url.URL) error {
+	for _, api := range c.client.apis.byName {
 		if api.BaseURL != nil {
 			continue
 		}
 		if err := c.await("the document of the API "+api.Name, api.awaitDescription); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	req := s.request()
-	match, err := table.rules().Check(req)
-	if match.API != nil {
-		c.entry.API = match.Name
+	req := s.asRuled(c.req)
+	var err error
+	s.ruling, err = c.rule(req)
+	if s.ruling.API != nil {
+		c.entry.API = s.ruling.API.Name
 	}
-	if req.URL = virtual; err == nil && virtual != s.url {
-		_, err = table.rules().Check(req)
+	if err == nil && virtual != s.url {
+		var other policy.Ruling
+		req.URL = virtual
+		other, err = c.rule(req)
+		s.ruling.Write = cmp.Or(s.ruling.Write, other.Write)
+		if other.Asker != nil {
+			s.ruling.Asker, s.ruling.Effects = other.Asker, append(other.Effects, "at the host "+virtual.Host)
+		}
 	}
-	if err := cmp.Or(c.client.config.Rules.CheckMethod(req), err); err != nil || match.API == nil {
-		return nil, err
+	if err != nil || s.ruling.API == nil {
+		return err
 	}
-	api := table.byName[match.Name]
-	if match.IsCertain {
-		return api, nil
+	if api := c.client.apis.byName[s.ruling.API.Name]; s.ruling.IsCertain {
+		s.api = api
+	} else if api.Account != nil {
+		c.note(fmt.Sprintf("The credential of the API %s was withheld: as this path is spelled, it may lie outside %s.", api.Name, s.ruling.API.BaseURL))
 	}
-	if api.Account != nil {
-		c.note(fmt.Sprintf("The credential of the API %s was withheld: as this path is spelled, it may lie outside %s.", api.Name, match.BaseURL))
-	}
-	return nil, nil
+	return nil
 }
 
-func (c *call) checkDestination(d policy.Destination, virtual *url.URL) error {
-	rules := &c.client.config.Rules
+// rule applies the operator's rules to req, and then the caller's own.
+func (c *call) rule(req policy.Request) (policy.Ruling, error) {
+	ruling, err := c.client.rule(req)
+	if err == nil && c.req.OnlyReads && !ruling.Reads() {
+		err = errclass.Blocked.Errorf("%s is refused: this tool only reads", ruling.Write)
+	}
+	return ruling, err
+}
+
+func (c *Client) rule(req policy.Request) (policy.Ruling, error) {
+	ruling, err := c.apis.rules().Check(req)
+	return ruling, cmp.Or(c.config.Rules.CheckRuling(ruling), err)
+}
+
+func (c *call) checkDestination(s *step, virtual *url.URL) error {
+	rules, d := &c.client.config.Rules, s.key.Destination
 	if err := cmp.Or(rules.CheckHost(d), rules.CheckHost(policy.Destination{Origin: weburl.OriginOf(virtual)})); err != nil {
 		return err
 	}
-	if c.client.config.Proxy == nil {
+	if c.client.config.ProxyFor(s.url) == nil {
 		return nil
 	}
 	if len(c.req.DNSOverride) > 0 {
 		return errclass.Blocked.Errorf("dns_override cannot be used with --proxy, because the proxy resolves names")
 	}
-	return rules.CheckProxied(d)
+	return rules.CheckUnresolved(d)
 }

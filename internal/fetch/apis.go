@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"sync"
 
 	"github.com/fetchmcp/fetchmcp/internal/auth"
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // An API is a base URL under which every hop has the same rules and credential,
@@ -65,6 +68,14 @@ func (t *apiTable) rules() policy.APIs {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.current
+}
+
+// over returns the API that u certainly lies under, or nil.
+func (t *apiTable) over(u *url.URL) *apiEntry {
+	if api := t.rules().Over(u); api != nil {
+		return t.byName[api.Name]
+	}
+	return nil
 }
 
 func (t *apiTable) place(entry *apiEntry) policy.Place {
@@ -125,4 +136,20 @@ func (c *Client) Describe(name string, d Description) error {
 // BaseURL returns the named API's, or nil while its document has not given one.
 func (c *Client) BaseURL(name string) *url.URL {
 	return c.apis.rules()[c.apis.byName[name].index].BaseURL
+}
+
+// Nested returns the APIs that escape another's rules, by the base URLs that are known so far.
+func (c *Client) Nested() []policy.Nesting { return c.apis.rules().Nested() }
+
+// Secret returns the named secret of the API that u certainly lies under. The
+// request that carries it must set [Request.HoldsSecret].
+func (c *Client) Secret(name string, u *url.URL) (string, error) {
+	api := c.apis.over(u)
+	if api == nil {
+		return "", errclass.Blocked.Errorf("a secret is sent only under the base URL of its API, and %s is under none", c.Redactor().String(weburl.ForLog(u)))
+	}
+	if secret, ok := api.Secrets[name]; ok {
+		return secret, nil
+	}
+	return "", errclass.InvalidParameter.Errorf("the API %s has no secret named %s; its secrets are %q", api.Name, name, slices.Sorted(maps.Keys(api.Secrets)))
 }

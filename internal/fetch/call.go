@@ -1,14 +1,20 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
+	"net/http"
 	"net/netip"
+	"net/url"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/audit"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/tlsinfo"
 )
 
@@ -38,12 +44,19 @@ type call struct {
 	phase    atomic.Int32 // an errclass.Phase; the transport's writer sets it too
 	hops     []Hop
 	notes    []string
-	cookies  cookies
 	rejected *tlsinfo.Handshake // the handshake that failed verification
 	awaited  string             // what the call was waiting for when its context ended
 	entry    *audit.Entry       // of the hop that is under way
 
-	// addressed is the first hop's API, if that had an account.
+	jar      *session.Jar
+	received []session.Cookie // those that this call set or deleted
+	earned   []string         // the secrets in the jar's cookies
+	// sentInQuery has the credentials that went in a query.
+	sentInQuery []policy.Field
+	// hasSent says that some of a request may have left this process.
+	hasSent bool
+
+	// addressed is the first hop's API, or nil.
 	addressed  *apiEntry
 	hasRenewed bool
 	// forAccount, if not nil, makes this the engine's own request for that API's tokens.
@@ -51,12 +64,13 @@ type call struct {
 }
 
 func (c *Client) newCall(owner context.Context, req *Request) *call {
-	call := &call{client: c, req: req, owner: owner, cookies: cookies{jar: req.Jar}}
+	call := &call{client: c, req: req, owner: owner, jar: cmp.Or(req.Jar, session.NewJar())}
 	if req.Timeout == 0 {
 		call.ctx, call.cancel = context.WithCancel(owner)
 	} else {
 		call.ctx, call.cancel = context.WithTimeout(owner, req.Timeout)
 	}
+	call.learnCookies(call.jar.Owned())
 	call.updateRedactor()
 	return call
 }
@@ -97,7 +111,7 @@ func (c *call) classify(err error) *errclass.Error {
 }
 
 func (c *call) failure(err error) *Error {
-	return &Error{Cause: c.classify(err), TLS: c.rejected, Hops: c.hops}
+	return &Error{Cause: c.classify(err), TLS: c.rejected, Hops: c.hops, MayHaveArrived: c.hasSent}
 }
 
 // await runs wait, which ends with its context. A timeout meanwhile says what was awaited.
@@ -111,15 +125,27 @@ func (c *call) await(what string, wait func(context.Context) error) error {
 
 // updateRedactor takes in the secrets that have been learned since the last time.
 func (c *call) updateRedactor() {
-	c.redactor = c.client.secrets.Redactor().With(c.req.Credentials.Secrets()...)
+	c.redactor = c.client.secrets.Redactor().With(append(c.req.Credentials.Secrets(), c.earned...)...)
+}
+
+func (c *call) holdsSecret(text string) bool { return c.redactor.String(text) != text }
+
+func (c *call) shownURL(u *url.URL) string {
+	shown := *u
+	shown.User = nil
+	return c.redactor.String(shown.String())
+}
+
+func (c *call) note(sentence string) {
+	if sentence = c.redactor.String(sentence); !slices.Contains(c.notes, sentence) {
+		c.notes = append(c.notes, sentence)
+	}
 }
 
 // beginHop fails if the hop could not be audited.
 func (c *call) beginHop(s *step) error {
 	c.enter(errclass.Resolving)
-	shown := *s.url
-	shown.User = nil
-	c.hops = append(c.hops, Hop{Method: s.method, URL: c.redactor.String(shown.String())})
+	c.hops = append(c.hops, Hop{Method: s.method, URL: c.shownURL(s.url)})
 	if log := c.client.config.Audit; log != nil {
 		if err := log.Ready(); err != nil {
 			return errclass.Blocked.Errorf("requests are refused while the audit log (--audit-log) cannot be written: %v", err)
@@ -130,6 +156,19 @@ func (c *call) beginHop(s *step) error {
 		c.entry.API = c.forAccount.Name
 	}
 	return nil
+}
+
+// recordAnswer masks with all that is known by now, the answer's own cookies included.
+func (c *call) recordAnswer(wire *http.Response) {
+	c.updateRedactor()
+	c.hop().Status, c.hop().SetCookie = wire.StatusCode, slices.Clone(wire.Header["Set-Cookie"])
+	for i := range c.hops {
+		hop := &c.hops[i]
+		hop.URL = c.redactor.String(hop.URL)
+		for j, line := range hop.SetCookie {
+			hop.SetCookie[j] = c.redactor.String(line)
+		}
+	}
 }
 
 // endHop audits the hop that is under way, if there is one. Failure may be nil.

@@ -3,7 +3,6 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
 	"crypto/x509"
 	"errors"
@@ -19,7 +18,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/tlsinfo"
-	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // Config is the operator's part of every request. The zero value reaches the
@@ -34,6 +32,9 @@ type Config struct {
 	Audit *audit.Log
 	// Proxy, if not nil, is an http, https, socks5 or socks5h URL.
 	Proxy *url.URL
+	// ProxyFor returns the http, https, socks5 or socks5h URL of the proxy for u's origin,
+	// or nil to go there directly. If it is nil, all requests do.
+	ProxyFor func(u *url.URL) *url.URL
 	// ExtraRoots are trusted besides the system's roots.
 	ExtraRoots []*x509.Certificate
 	UserAgent  string
@@ -58,6 +59,9 @@ func NewClient(config Config) *Client {
 			return net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 		}
 	}
+	if config.ProxyFor == nil {
+		config.ProxyFor = func(*url.URL) *url.URL { return config.Proxy }
+	}
 	c := &Client{config: config, apis: newAPITable(config.APIs)}
 	c.secrets.Add(slices.Concat(config.Secrets, config.Credentials.Secrets())...)
 	// Loading the system's roots takes longer than the rest of start-up.
@@ -80,15 +84,6 @@ func (c *Client) Config() *Config { return &c.config }
 // Redactor masks every secret that c knows now.
 func (c *Client) Redactor() *redact.Redactor { return c.secrets.Redactor() }
 
-// Permits decides all that can be decided of a request without the network: the
-// rules on hosts, methods and paths. A path segment may be * while it is not known.
-// It does not wait for [Client.Describe].
-func (c *Client) Permits(method string, u *url.URL) error {
-	req, rules := policy.Request{Method: method, URL: u, IsOutline: true}, &c.config.Rules
-	_, err := c.apis.rules().Check(req)
-	return cmp.Or(rules.CheckMethod(req), rules.CheckHost(policy.Destination{Origin: weburl.OriginOf(u)}), err)
-}
-
 // Close ends the renewals that are under way, and closes the idle connections.
 func (c *Client) Close() {
 	for _, api := range c.config.APIs {
@@ -110,15 +105,16 @@ func (c *Client) Do(ctx context.Context, req *Request) (*Response, error) {
 func (c *Client) Handshake(ctx context.Context, req *Request) (*tlsinfo.Handshake, error) {
 	call := c.newCall(ctx, req)
 	defer call.cancel()
-	r, err := call.admit(&step{method: http.MethodGet, url: req.URL})
+	s := &step{method: http.MethodGet, url: req.URL}
+	err := call.admit(s)
 	if call.entry != nil {
 		call.entry.Method = "" // none is sent
 	}
 	if err != nil {
 		return nil, call.abandon(err)
 	}
-	defer c.pool.makeWay(r.key)()
-	conn, err := call.connect(r.key, req.URL)
+	defer c.pool.makeWay(s.key)()
+	conn, err := call.connect(s.key, req.URL, false)
 	if err != nil {
 		return nil, call.abandon(err)
 	}

@@ -22,7 +22,8 @@ type connKey struct {
 
 // sameServer reports whether connections for both keys probably end at one process.
 func (k connKey) sameServer(other connKey) bool {
-	return k.Port == other.Port && (k.Host == other.Host || weburl.IsLocalhost(k.Host) && weburl.IsLocalhost(other.Host))
+	areLocal := weburl.IsLocalhost(k.Host) && weburl.IsLocalhost(other.Host)
+	return k.Port == other.Port && (k.Host == other.Host || areLocal)
 }
 
 // A conn carries one exchange at a time or, with HTTP/2, many.

@@ -16,20 +16,27 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/tlsinfo"
 )
 
-const maxHeaderBytes = 256 << 10
+const (
+	maxHeaderBytes = 256 << 10
+	// An HTTP/2 connection that has been quiet for pingAfter is dead unless it answers a ping within pingTimeout.
+	pingAfter   = 2 * time.Second
+	pingTimeout = 3 * time.Second
+)
 
 // connect opens a connection to u's origin. Each connection has a transport of
 // its own, whose hooks belong to this call: net/http's pool would ignore the
 // call's settings, outlive its deadline and replay its request.
-func (c *call) connect(key connKey, u *url.URL) (*conn, error) {
-	conn := &conn{key: key}
+//
+// A patient connection sends no pings, and so serves only this request.
+func (c *call) connect(key connKey, u *url.URL, isPatient bool) (*conn, error) {
+	conn, proxy := &conn{key: key, retired: isPatient}, c.client.config.ProxyFor(u)
 	transport := &http.Transport{
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return c.dial(ctx, key.Destination, u.Hostname())
 		},
 		TLSClientConfig: &tls.Config{
 			InsecureSkipVerify: true, //nolint:gosec // VerifyConnection verifies, and keeps the chain when that fails
-			VerifyConnection:   func(state tls.ConnectionState) error { return c.verify(conn, state) },
+			VerifyConnection:   func(state tls.ConnectionState) error { return c.verify(conn, state, proxy != nil) },
 			GetClientCertificate: func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
 				return cmp.Or(key.certificate, &tls.Certificate{}), nil
 			},
@@ -41,7 +48,10 @@ func (c *call) connect(key connKey, u *url.URL) (*conn, error) {
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: maxHeaderBytes,
 	}
-	if proxy := c.client.config.Proxy; proxy != nil {
+	if !isPatient {
+		transport.HTTP2.SendPingTimeout, transport.HTTP2.PingTimeout = pingAfter, pingTimeout
+	}
+	if proxy != nil {
 		c.useProxy(transport, proxy)
 	}
 	var began time.Time
@@ -71,9 +81,9 @@ func (c *call) connect(key connKey, u *url.URL) (*conn, error) {
 
 // verify records the handshake in conn and checks the chain against the URL's
 // host. The state's own ServerName is empty for an address, and would match anything.
-func (c *call) verify(conn *conn, state tls.ConnectionState) error {
+func (c *call) verify(conn *conn, state tls.ConnectionState, isProxied bool) error {
 	conn.handshake = &tlsinfo.Handshake{State: state, Host: conn.key.Host}
-	if c.client.config.Proxy == nil {
+	if !isProxied {
 		conn.handshake.Peer = c.hop().Addr
 	}
 	if conn.key.skipVerify {

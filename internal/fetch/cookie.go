@@ -1,76 +1,144 @@
 package fetch
 
 import (
+	"cmp"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
+	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/session"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// cookies are those of one call. The zero value has none.
-type cookies struct {
-	// jar is the caller's, or else is made for the first cookie that a hop sets.
-	jar http.CookieJar
-	// touched has each cookie that this call set or deleted, and lets none expire.
-	touched http.CookieJar
-}
-
-func newJar() http.CookieJar {
-	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	return jar
-}
-
-// receive takes in the Set-Cookie lines of a response from u.
-func (c *cookies) receive(u *url.URL, lines []string) {
-	for _, line := range lines {
-		cookie := parseSetCookie(line)
-		if cookie == nil {
-			continue
-		}
-		if c.jar == nil {
-			c.jar = newJar()
-		}
-		if c.touched == nil {
-			c.touched = newJar()
-		}
-		c.jar.SetCookies(u, []*http.Cookie{cookie})
-		c.touched.SetCookies(u, []*http.Cookie{{Name: cookie.Name, Domain: cookie.Domain, Path: cookie.Path, Secure: cookie.Secure}}) //nolint:gosec // it copies what the server set
-	}
-}
-
-// parseSetCookie returns nil for a line that sets nothing. It keeps the name and
-// the value as they are, as browsers do: net/http drops a value that holds JSON.
-func parseSetCookie(line string) *http.Cookie {
-	pair, attributes, _ := strings.Cut(line, ";")
-	name, value, _ := strings.Cut(pair, "=")
-	cookie, err := http.ParseSetCookie("name=value;" + attributes)
-	if err != nil || name == pair || strings.TrimSpace(name) == "" {
+// cookieOwners names the credentials whose cookies may go with s: those of its
+// API, if it has one, and those of its origin. The narrowest is first.
+func (c *call) cookieOwners(s *step) []string {
+	if c.isSteered(s) {
 		return nil
 	}
-	cookie.Name, cookie.Value = strings.TrimSpace(name), strings.TrimSpace(value)
-	return cookie
+	origin := weburl.OriginOf(s.url).String()
+	if s.api == nil {
+		return []string{origin}
+	}
+	return []string{s.api.Name, origin}
 }
 
-// send adds the jar's cookies for req's URL to those that the caller put in req,
-// unless withheld picks their value. Of two with one name the later is sent:
-// the jar's if this call set it, and otherwise the caller's.
-func (c *cookies) send(req *http.Request, withheld func(value string) bool) {
-	if c.jar == nil {
+// earner returns the owner of the cookies that the answer to s sets, or "" if s carries no credential.
+func (c *call) earner(s *step) string {
+	owners := c.cookieOwners(s)
+	switch {
+	case owners == nil:
+		return ""
+	case c.req.HoldsSecret && weburl.OriginOf(s.url) == weburl.OriginOf(c.req.URL):
+		return cmp.Or(s.api, c.addressed).Name // a login may end on any page of its site
+	case s.hasCredential():
+		return owners[0]
+	}
+	for _, cookie := range c.jar.For(s.url, owners...) {
+		if cookie.Owner != "" {
+			return cookie.Owner
+		}
+	}
+	return ""
+}
+
+// receiveCookies takes in the cookies that the answer to s sets. Those that a
+// credential earned are credentials: it masks them in header, and learns them.
+func (c *call) receiveCookies(s *step, header http.Header) {
+	lines := header["Set-Cookie"]
+	if len(lines) == 0 && !c.req.HoldsSecret {
 		return
 	}
-	if c.touched != nil {
-		for _, cookie := range c.touched.Cookies(req.URL) {
-			deleteCookie(req.Header, cookie.Name)
+	owner := c.earner(s)
+	var received []session.Cookie
+	if c.req.HoldsSecret && len(c.hops) == 1 { // a site need not change its session's cookie at login
+		received = c.jar.For(s.url, owner)
+	}
+	for i, line := range lines {
+		if cookie, ok := session.ParseCookie(s.url, line); ok {
+			received = append(received, cookie)
+		}
+		if owner != "" {
+			lines[i] = maskCookie(line)
 		}
 	}
-	own := cookiePairs(req.Header)
-	for _, cookie := range c.jar.Cookies(req.URL) {
-		if !slices.ContainsFunc(own, isCookie(cookie.Name)) && !withheld(cookie.Value) {
-			addCookie(req.Header, cookie.Name, cookie.Value)
+	for i := range received {
+		received[i].Owner = owner
+		c.jar.Keep(received[i])
+	}
+	c.received = append(c.received, received...)
+	if owner != "" {
+		c.learnCookies(received)
+	}
+}
+
+// maskCookie masks the value in a Set-Cookie line, however short it is.
+func maskCookie(line string) string {
+	pair, _, _ := strings.Cut(line, ";")
+	start := strings.IndexByte(pair, '=') + 1
+	if start == len(pair) {
+		return line
+	}
+	return line[:start] + redact.Mask + line[len(pair):]
+}
+
+// learnCookies has other calls mask them too. This call keeps them itself, so that no flood of others can push them out.
+func (c *call) learnCookies(cookies []session.Cookie) {
+	var secrets []string
+	for _, cookie := range cookies {
+		secrets = append(secrets, secretsOf(cookie)...)
+	}
+	c.client.secrets.LearnCookies(secrets...)
+	c.earned = append(c.earned, secrets...)
+}
+
+var (
+	sessionName = regexp.MustCompile(`(?i)sess|sid|auth|login|remember|ticket`)
+	// setting matches a value such as en-GB, accepted or Europe/Lisbon.
+	setting = regexp.MustCompile(`^[A-Za-z/_ ,.-]{0,15}$`)
+)
+
+// secretsOf returns the texts to mask for a cookie that is a credential. A
+// value that ordinary text could hold is masked only after its name, and
+// not at all if the cookie seems to be a preference.
+func secretsOf(cookie session.Cookie) []string {
+	value := strings.Trim(cookie.Value, `"`)
+	isNamedSecret := sessionName.MatchString(cookie.Name) || policy.NamesASecret(cookie.Name)
+	switch {
+	case value == "" || cookie.IsExpired():
+		return nil
+	case len(value) >= redact.MinLength && (isNamedSecret || !setting.MatchString(value)):
+		decoded, _ := url.PathUnescape(value) // if it fails, the empty text is no secret
+		return []string{value, decoded}
+	case isNamedSecret || cookie.HTTPOnly:
+		return []string{cookie.Name + "=" + cookie.Value}
+	}
+	return nil
+}
+
+// sendCookies adds the jar's cookies for s to those that the caller put in header. Of two
+// with one name the later is sent: the jar's if this call set it, and otherwise the caller's.
+func (c *call) sendCookies(s *step, header http.Header) {
+	owners := c.cookieOwners(s)
+	for _, cookie := range c.received {
+		if cookie.IsFor(s.url) {
+			deleteCookie(header, cookie.Name)
 		}
+	}
+	pairs := cookiePairs(header)
+	own := len(pairs)
+	for _, cookie := range c.jar.For(s.url, owners...) {
+		isWithheld := c.isSteered(s) && c.holdsSecret(cookie.Value)
+		if !isWithheld && !slices.ContainsFunc(pairs[:own], isCookie(cookie.Name)) {
+			pairs = append(pairs, cookie.Name+"="+cookie.Value)
+		}
+	}
+	if len(pairs) > own {
+		header.Set("Cookie", strings.Join(pairs, "; "))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
@@ -37,7 +38,7 @@ func TestARedirectsCookieReplacesTheCallers(t *testing.T) {
 func TestAJarIsFedByEveryHopAndYieldsToTheCaller(t *testing.T) {
 	origin := settingCookies(t, []string{"a=1"}, []string{"b=2", "key=" + secret})
 	req := newRequest(t, "GET", origin.URL+"/start")
-	req.Jar = newJar()
+	req.Jar = session.NewJar()
 	client := newClient(t, func(c *Config) { c.Secrets = []string{secret} })
 	head, _ := mustSend(t, client, req)
 	testkit.Equal(t, [][]string{head.Hops[0].SetCookie, head.Hops[1].SetCookie}, [][]string{{"a=1"}, {"b=2", "key=[redacted]"}})

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"compress/flate"
 	"compress/zlib"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net/http"
@@ -95,10 +96,15 @@ func (d *decoder) close() {
 
 // openDeflate reads zlib, as the standard says, and the bare deflate that some servers send.
 func openDeflate(r *bufio.Reader) (io.ReadCloser, error) {
-	if head, _ := r.Peek(2); len(head) == 2 && head[0]&0x0f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
+	if head, err := r.Peek(2); err == nil && isZlibHeader(head) {
 		return zlib.NewReader(r)
 	}
 	return flate.NewReader(r), nil
+}
+
+func isZlibHeader(head []byte) bool {
+	const deflate = 8
+	return head[0]&0x0f == deflate && binary.BigEndian.Uint16(head)%31 == 0
 }
 
 func openZstd(r *bufio.Reader) (io.ReadCloser, error) {

@@ -8,12 +8,15 @@ import (
 	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
-	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// minSettling is the least time that a new HTTP/2 server gets to say how many streams it takes.
-const minSettling = 50 * time.Millisecond
+const (
+	// minSettling is the least time that a new HTTP/2 server gets to say how many streams it takes.
+	minSettling = 50 * time.Millisecond
+	// largeUpload is a body behind which, on a slow link, a ping could wait too long.
+	largeUpload = 256 << 10
+)
 
 // An attempt is one try at sending a hop. The transport's goroutines set its flags.
 type attempt struct {
@@ -24,36 +27,59 @@ type attempt struct {
 	answered atomic.Bool
 }
 
-// exchange sends one hop. A read that met a closing connection is sent once
-// more, and a write never. The caller must release the connection.
-func (c *call) exchange(s *step, key connKey, credentials []policy.Field) (*http.Response, *conn, error) {
-	how := reuseAny
-	switch {
-	case c.req.Fresh:
-		how = reuseNone
-	case !s.reads():
-		how = reuseHTTP2
-	}
+// exchange sends one hop. A read that met a closing or dead connection is sent
+// once more, and a write never. The caller must release the connection.
+func (c *call) exchange(s *step) (*http.Response, *conn, error) {
+	how, reads := c.reuseFor(s), s.ruling.Reads()
 	for isRepeat := false; ; how = max(how, reuseHTTP2) {
-		var a attempt
-		response, err := c.try(&a, c.wireRequest(s, credentials), key, how)
-		if err == nil || a.conn == nil || c.ctx.Err() != nil {
-			return response, a.conn, err
-		}
-		needsHTTP1 := a.conn.isHTTP2() && errclass.NeedsHTTP1(err)
-		if needsHTTP1 {
-			c.client.http1.add(key.Origin)
-			c.client.pool.retire(key)
-		}
-		switch {
-		case a.reused && a.conn.isHTTP2() && !a.begun.Load():
-		case s.reads() && needsHTTP1:
-		case s.reads() && !isRepeat && (errclass.IsDeclined(err) || a.reused && !a.answered.Load()):
-			isRepeat = true
-		default:
+		req, err := c.wireRequest(s)
+		if err != nil {
 			return nil, nil, err
 		}
+		var a attempt
+		response, err := c.try(&a, req, s.key, how)
+		if err == nil || a.conn == nil || c.ctx.Err() != nil {
+			c.hasSent = c.hasSent || a.conn != nil
+			return response, a.conn, err
+		}
+		if a.reused && a.conn.isHTTP2() && !a.begun.Load() {
+			continue
+		}
+		if a.conn.isHTTP2() && errclass.NeedsHTTP1(err) { // the server has not acted
+			c.client.http1.add(s.key.Origin)
+			c.client.pool.retire(s.key)
+			if reads {
+				continue
+			}
+			return nil, nil, err
+		}
+		c.hasSent = true
+		if !reads || isRepeat || !a.blamesConnection(err) {
+			return nil, nil, err
+		}
+		isRepeat = true
+		if errclass.IsSilent(err) { // perhaps the server is only too busy for pings
+			how = reuseNoneAndWait
+		}
 	}
+}
+
+func (c *call) reuseFor(s *step) reuse {
+	switch {
+	case s.body.Size > largeUpload:
+		return reuseNoneAndWait
+	case c.req.Fresh:
+		return reuseNone
+	case !s.ruling.Reads():
+		return reuseHTTP2
+	}
+	return reuseAny
+}
+
+// blamesConnection reports whether another connection would probably not fail as a's did.
+func (a *attempt) blamesConnection(err error) bool {
+	wasClosing := a.reused && !a.answered.Load()
+	return wasClosing || errclass.IsDeclined(err) || errclass.IsSilent(err)
 }
 
 // try sends req exactly once, on an open connection or on a new one.
@@ -75,7 +101,7 @@ func (c *call) try(a *attempt, req *http.Request, key connKey, how reuse) (*http
 	defer stopMakingWay()
 	began := time.Now()
 	c.enter(errclass.Resolving)
-	if a.conn, err = c.connect(key, req.URL); err != nil {
+	if a.conn, err = c.connect(key, req.URL, how == reuseNoneAndWait); err != nil {
 		opened(nil)
 		return nil, err
 	}
@@ -115,12 +141,7 @@ func (c *call) roundTrip(a *attempt, req *http.Request) (*http.Response, error) 
 		return nil, err
 	}
 	c.enter(errclass.Reading)
-	c.updateRedactor()
-	c.hop().URL = c.redactor.String(c.hop().URL)
-	c.hop().Status, c.hop().FirstByte = response.StatusCode, time.Since(began)
-	for _, line := range response.Header["Set-Cookie"] {
-		c.hop().SetCookie = append(c.hop().SetCookie, c.redactor.String(line))
-	}
+	c.hop().FirstByte = time.Since(began)
 	return response, nil
 }
 

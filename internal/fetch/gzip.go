@@ -62,7 +62,8 @@ func isGzipFile(header http.Header, hops []Hop) bool {
 	}
 	mediaType := content.TypeOf(header.Get("Content-Type"))
 	_, disposition, _ := mime.ParseMediaType(header.Get("Content-Disposition"))
-	return mediaType == "application/gzip" || mediaType == "application/x-gzip" || isNamed(disposition["filename"]) ||
+	hasType := mediaType == "application/gzip" || mediaType == "application/x-gzip"
+	return hasType || isNamed(disposition["filename"]) ||
 		slices.ContainsFunc(hops, func(hop Hop) bool {
 			u, err := url.Parse(hop.URL)
 			return err == nil && isNamed(u.Path)

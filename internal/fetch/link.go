@@ -51,6 +51,7 @@ func (c *Client) sendFor(api *apiEntry, tool string, original *http.Request) (*h
 		return nil, err
 	}
 	defer response.Close()
+	response.Unmask() // a token server may repeat a refresh token, which must be stored as it is
 	answer, err := io.ReadAll(io.LimitReader(response, maxTokenAnswer))
 	if err != nil {
 		return nil, err

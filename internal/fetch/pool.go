@@ -21,7 +21,16 @@ const (
 	// idle connection. An HTTP/2 server gives notice first.
 	reuseHTTP2
 	reuseNone
+	// reuseNoneAndWait opens a connection that is never taken for dead.
+	reuseNoneAndWait
 )
+
+func (r reuse) takes(c *conn) bool {
+	if c.shared {
+		return r < reuseNone
+	}
+	return r == reuseAny && c.users == 0
+}
 
 // A pool keeps the open connections, least recently used first. The zero value is an empty pool.
 type pool struct {
@@ -45,7 +54,11 @@ func (p *pool) take(ctx context.Context, key connKey, how reuse) (c *conn, opene
 		}
 		// After a failure each call goes alone, so that they do not fail one by one.
 		known := p.find(func(c *conn) bool { return c.key == key })
-		if how == reuseNone || key.Scheme != "https" || known == nil && hasWaited || known != nil && !known.isHTTP2() {
+		mayBeShared := key.Scheme == "https" && !hasWaited
+		if known != nil {
+			mayBeShared = known.isHTTP2()
+		}
+		if how >= reuseNone || !mayBeShared {
 			return nil, p.share, nil
 		}
 		wait := p.opening[key]
@@ -66,8 +79,7 @@ func (p *pool) take(ctx context.Context, key connKey, how reuse) (c *conn, opene
 
 func (p *pool) reserve(key connKey, how reuse) *conn {
 	for _, c := range slices.Backward(p.conns) {
-		isFree := how == reuseAny && c.users == 0 || how != reuseNone && c.shared
-		if !isFree || c.key != key || c.retired {
+		if c.key != key || c.retired || !how.takes(c) {
 			continue
 		}
 		if err := c.Reserve(); err == nil {
@@ -124,8 +136,11 @@ func (p *pool) add(c *conn) {
 func (p *pool) release(c *conn, isSound bool) {
 	p.mu.Lock()
 	c.users--
-	isRedundant := c.spare && p.find(func(other *conn) bool { return other != c && other.key == c.key && other.users == 0 }) != nil
-	c.retired, c.spare = c.retired || !isSound || isRedundant, false
+	isIdleTwin := func(other *conn) bool { return other != c && other.key == c.key && other.users == 0 }
+	if !isSound || c.spare && p.find(isIdleTwin) != nil {
+		c.retired = true
+	}
+	c.spare = false
 	c.expiry.Reset(idleTimeout)
 	p.conns = append(slices.DeleteFunc(p.conns, func(other *conn) bool { return other == c }), c)
 	p.mu.Unlock()

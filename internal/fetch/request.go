@@ -3,7 +3,6 @@ package fetch
 import (
 	"context"
 	"io"
-	"maps"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -26,7 +27,7 @@ type Request struct {
 	// Header has canonical keys, and may be nil. A Host in it is honoured.
 	Header http.Header
 	Body   Body
-	// Timeout bounds the whole call, the reading of the body included.
+	// Timeout bounds the whole call, the reading of the body included. If it is zero, only the context does.
 	Timeout         time.Duration
 	FollowRedirects bool
 	// DNSOverride maps hosts, as [weburl.Host] spells them, to addresses.
@@ -41,9 +42,9 @@ type Request struct {
 	// TokenPlace, unless zero, is where an API's token or command credential goes,
 	// after its Scheme if it has one, instead of the API's usual place.
 	TokenPlace policy.Place
-	// Jar, if not nil, gives cookies to every hop and takes those that each sets,
-	// unredacted. A cookie in Header wins, until a hop of this call sets its name.
-	Jar http.CookieJar
+	// Jar, if not nil, gives cookies to every hop and takes those that each sets.
+	// A cookie in Header wins, until a hop of this call sets its name.
+	Jar *session.Jar
 	// Linked says that URL was read from a response, where a secret in its query
 	// was masked. Such a parameter gives way to the hop's credentials.
 	Linked bool
@@ -67,13 +68,13 @@ type Request struct {
 }
 
 // To returns a copy of r for a URL that a response gave. As after a redirect,
-// only harmless headers go to another origin.
+// only harmless headers go to another origin, and no parameter that held a secret.
 func (r *Request) To(target *url.URL) *Request {
 	linked, to := *r, *target
 	linked.URL, linked.Header, linked.Linked = &to, r.Header.Clone(), true
 	if weburl.OriginOf(target) != weburl.OriginOf(r.URL) {
-		s := step{body: r.Body}
-		maps.DeleteFunc(linked.Header, func(name string, _ []string) bool { return !s.isHarmless(name) })
+		keepHarmless(linked.Header, r.Body)
+		linked.URL = weburl.DeleteQuery(target, func(_, value string) bool { return strings.Contains(value, redact.Mask) })
 	} else if to.User == nil {
 		to.User = r.URL.User
 	}
@@ -93,10 +94,16 @@ func StringBody(content string) Body {
 	return Body{Size: int64(len(content)), Open: func() io.Reader { return strings.NewReader(content) }}
 }
 
-// checkHeader refuses a header that cannot be sent as the caller wrote it.
-// Its errors never quote a value, which may be a secret.
-func checkHeader(header http.Header, body Body) error {
-	for name, values := range header {
+// check refuses a request that cannot be sent as the caller wrote it.
+// Its errors never quote a header's value, which may be a secret.
+func (r *Request) check() error {
+	if !httpguts.ValidHeaderFieldName(r.Method) { // both are tokens
+		return errclass.InvalidParameter.Errorf("method: %q is not an HTTP method", r.Method)
+	}
+	if method := strings.ToUpper(r.Method); method == http.MethodConnect || method == http.MethodTrace {
+		return errclass.InvalidParameter.Errorf("method: %s is never sent, since CONNECT opens a tunnel and TRACE echoes credentials", method)
+	}
+	for name, values := range r.Header {
 		if !httpguts.ValidHeaderFieldName(name) {
 			return errclass.InvalidParameter.Errorf("headers: %q is not a valid header name", name)
 		}
@@ -106,8 +113,8 @@ func checkHeader(header http.Header, body Body) error {
 				return errclass.InvalidParameter.Errorf("headers: the value of %s holds a line break or a control character", name)
 			case name == "Host" && !httpguts.ValidHostHeader(value):
 				return errclass.InvalidParameter.Errorf("headers: Host must be a host with an optional port")
-			case name == "Content-Length" && value != strconv.FormatInt(body.Size, 10):
-				return errclass.InvalidParameter.Errorf("headers: Content-Length differs from the body's %d bytes; leave it out", body.Size)
+			case name == "Content-Length" && value != strconv.FormatInt(r.Body.Size, 10):
+				return errclass.InvalidParameter.Errorf("headers: Content-Length differs from the body's %d bytes; leave it out", r.Body.Size)
 			case name == "Transfer-Encoding" && !strings.EqualFold(value, "chunked"):
 				return errclass.InvalidParameter.Errorf("headers: Transfer-Encoding can only be chunked")
 			}

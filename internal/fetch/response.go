@@ -96,17 +96,21 @@ func (c *call) newResponse(wire *http.Response, conn *conn) *Response {
 	r.decoder = newDecoder(&r.source, wire.Header)
 	if codings := r.decoder.codings; len(codings) > 0 {
 		r.Length = -1
-		if c.req.KeepGzip && r.OK() && strings.HasSuffix(codings[0], "gzip") && isGzipFile(wire.Header, c.hops) {
+		isSaved := c.req.KeepGzip && r.OK()
+		if isSaved && strings.HasSuffix(codings[0], "gzip") && isGzipFile(wire.Header, c.hops) {
 			r.decoder.innermost = func(file *bufio.Reader) (io.ReadCloser, error) { return openGzipFile(file, c.redactor) }
 		}
 	}
-	redactor := c.redactor
-	if c.forAccount != nil { // a token server may repeat a refresh token, which must be stored as it is
-		redactor = nil
+	r.body = c.redactor.Reader(&r.decoder)
+	if c.req.KeepGzip {
+		r.body = c.redactor.FileReader(&r.decoder)
 	}
-	r.body = redactor.Reader(&r.decoder)
 	return r
 }
+
+// Unmask makes r read as the body was sent, for a caller that masks all that it
+// makes of it: a mask would damage an archive. It must come before the first Read.
+func (r *Response) Unmask() { r.body = redact.New().Reader(&r.decoder) }
 
 // shownHeader returns the header as the server sent it, less its secrets.
 func (c *call) shownHeader(wire *http.Response) http.Header {

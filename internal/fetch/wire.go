@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
@@ -14,7 +14,8 @@ import (
 
 // wireRequest builds the request as it is sent. Credentials exist only here,
 // so no later hop and no result can inherit them.
-func (c *call) wireRequest(s *step, credentials []policy.Field) *http.Request {
+func (c *call) wireRequest(s *step) (*http.Request, error) {
+	credentials := s.grant.Fields
 	req := &http.Request{Method: s.method, URL: s.url, Header: s.header.Clone(), Host: s.header.Get("Host")}
 	if user := s.url.User; user != nil && req.Header.Get("Authorization") == "" {
 		password, _ := user.Password()
@@ -26,7 +27,7 @@ func (c *call) wireRequest(s *step, credentials []policy.Field) *http.Request {
 	if req.Header.Get("Range") == "" { // a slice of a compressed body cannot be decoded
 		setDefault(req.Header, "Accept-Encoding", acceptEncoding)
 	}
-	c.cookies.send(req, func(value string) bool { return c.isSteered(s) && c.redactor.String(value) != value })
+	c.sendCookies(s, req.Header)
 	if s.body.Size > 0 {
 		req.Body, req.ContentLength = io.NopCloser(s.body.Open()), s.body.Size
 		if req.Header.Get("Transfer-Encoding") != "" {
@@ -39,7 +40,12 @@ func (c *call) wireRequest(s *step, credentials []policy.Field) *http.Request {
 	for _, field := range credentials {
 		attach(req, field)
 	}
-	return req
+	if s.grant.Sign != nil {
+		if err := s.grant.Sign(req, s.asRuled(c.req).Body); err != nil {
+			return nil, errclass.Auth.Errorf("The request to the API %s cannot be signed: %v", s.api.Name, err)
+		}
+	}
+	return req, nil
 }
 
 func setDefault(header http.Header, name, value string) {
@@ -82,11 +88,5 @@ func (c *call) noteReplacements(req *http.Request, credentials []policy.Field) {
 		if value != "" && !strings.Contains(value, redact.Mask) {
 			c.note(fmt.Sprintf("The operator's credential replaced the %s value %s that was given.", field.In, field.Name))
 		}
-	}
-}
-
-func (c *call) note(sentence string) {
-	if !slices.Contains(c.notes, sentence) {
-		c.notes = append(c.notes, sentence)
 	}
 }

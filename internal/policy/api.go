@@ -1,14 +1,11 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -17,9 +14,9 @@ type API struct {
 	Name string
 	// BaseURL is nil while it is not known, and nothing lies under it then.
 	BaseURL *url.URL
-	// Allow, unless nil, refuses all that it does not match. Deny wins over it.
+	// Allow, unless nil, refuses all that neither it nor Ask matches. Deny wins over both.
 	Allow, Deny []Route
-	// Ask matches what is sent only if a person agrees, whatever Allow says. Deny wins over it.
+	// Ask matches what is sent only if a person agrees, whatever Allow says.
 	Ask []Route
 	// Reads matches requests that only read, although their method does not say so.
 	Reads []Route
@@ -29,49 +26,35 @@ type API struct {
 	GraphQL bool
 }
 
+// Validate refuses a rule that could never match where it stands.
+func (a *API) Validate() error {
+	for _, route := range a.Reads {
+		if route.isForField() || route.method == anyRead || route.method == anyWrite {
+			return fmt.Errorf("the rule %q has no meaning in reads; write a method and a path, as in \"POST /search\"", route)
+		}
+	}
+	for _, route := range slices.Concat(a.Allow, a.Deny, a.Ask) {
+		if route.isForField() && !a.GraphQL {
+			return fmt.Errorf("the rule %q is for a GraphQL API; add graphql: true, or write a method and a path", route)
+		}
+	}
+	for _, name := range a.DenyParams {
+		if len(nameParts(name)) == 0 {
+			return fmt.Errorf("%q in deny-params is not a parameter's name", name)
+		}
+	}
+	return nil
+}
+
+func (a *API) hasRoutes() bool { return a.Allow != nil || len(a.Deny) > 0 || len(a.Ask) > 0 }
+
+func (a *API) hasRules() bool { return a.hasRoutes() || len(a.DenyParams) > 0 }
+
 // APIs divide requests among them: the longest base URL wins.
 type APIs []*API
 
-// A Match is the API that a request lies under. The zero value is none.
-type Match struct {
-	*API
-	// IsCertain is false if some servers would take the path for one outside the API.
-	IsCertain bool
-}
-
-// Check finds req's API and applies its rules. Servers differ in how they read a
-// path, so req must pass in every reading. A refusal comes with the API that refused.
-func (apis APIs) Check(req Request) (Match, error) {
-	origin := weburl.OriginOf(req.URL)
-	apis = slices.DeleteFunc(slices.Clone(apis), func(a *API) bool { return a.BaseURL == nil || weburl.OriginOf(a.BaseURL) != origin })
-	if len(apis) == 0 {
-		return Match{}, nil
-	}
-	readings, isTangled := readingsOf(req.URL.EscapedPath())
-	methods := sync.OnceValue(req.methods) // it may read the whole body
-	var found APIs
-	for i, reading := range readings {
-		for _, same := range []func(a, b string) bool{isEqual, isEqualFolded} {
-			api, below := apis.over(reading, same)
-			if api != nil && api.hasRules() {
-				if err := api.checkRoutes(req, methods(), below, i > 0); err != nil {
-					return Match{API: api}, err
-				}
-			}
-			found = append(found, api)
-		}
-	}
-	match := Match{API: cmp.Or(found...)}
-	isUnanimous := len(slices.Compact(slices.Clone(found))) == 1
-	hasWholeOrigin := len(apis) == 1 && apis[0].BaseURL.Path == "/"
-	match.IsCertain = match.API != nil && isUnanimous && (!isTangled || hasWholeOrigin)
-
-	for _, api := range apis {
-		if err := api.checkClarity(req, isTangled, !isUnanimous && slices.Contains(found, api)); err != nil {
-			return Match{API: api}, err
-		}
-	}
-	return match, nil
+func (apis APIs) on(origin weburl.Origin) APIs {
+	return slices.DeleteFunc(slices.Clone(apis), func(a *API) bool { return a.BaseURL == nil || weburl.OriginOf(a.BaseURL) != origin })
 }
 
 func isEqual(a, b string) bool       { return a == b }
@@ -91,44 +74,82 @@ func (apis APIs) over(p path, same func(a, b string) bool) (longest *API, below 
 	return longest, below
 }
 
-func (a *API) hasRules() bool { return a.Allow != nil || len(a.Deny) > 0 }
-
-func (a *API) checkRoutes(req Request, methods []string, below path, isReread bool) error {
-	refuse := func(method, reason string) error {
-		asked := method + " /" + strings.Join(below, "/")
-		if isReread || method != req.Method {
-			asked += ", which a server may take this request for,"
-		}
-		return errclass.Blocked.Errorf("%s is refused by the API %s: %s", asked, a.Name, reason)
-	}
-	for _, method := range methods {
-		if i := slices.IndexFunc(a.Deny, func(r Route) bool { return r.denies(method, below) }); i >= 0 {
-			return refuse(method, fmt.Sprintf("it matches the deny rule %q", a.Deny[i]))
-		}
-	}
-	for _, method := range methods {
-		if a.Allow != nil && !slices.ContainsFunc(a.Allow, func(r Route) bool { return r.allows(method, below, req.IsOutline) }) {
-			return refuse(method, fmt.Sprintf("it matches none of the allow rules %q", a.Allow))
-		}
-	}
-	return nil
+// A location is a path below the base URL of an API, or of none.
+type location struct {
+	api   *API
+	below path
 }
 
-// checkClarity refuses a request to a's origin whose path the rules cannot be sure of.
-func (a *API) checkClarity(req Request, isTangled, mayLeave bool) error {
-	if !a.hasRules() {
-		return nil
+// A placement is where servers may take a URL to lead.
+type placement struct {
+	// neighbours are the APIs on the URL's origin.
+	neighbours APIs
+	// locations has each reading once, the plain one first.
+	locations []location
+	isTangled bool
+}
+
+func (apis APIs) place(u *url.URL) placement {
+	p := placement{neighbours: apis.on(weburl.OriginOf(u))}
+	if len(p.neighbours) == 0 {
+		p.locations = []location{{}}
+		return p
 	}
-	if isTangled || mayLeave && a.Allow != nil {
-		return errclass.Blocked.Errorf("the path is refused by the API %s: servers differ on where it leads, "+
-			"so the rules cannot judge it; write it plainly, under %s", a.Name, a.BaseURL)
-	}
-	for name := range req.Header {
-		if isAmong(pathHeaders, name) {
-			return errclass.Blocked.Errorf("the header %s is refused by the API %s: it could replace the path that the rules judge", name, a.Name)
+	var readings []path
+	readings, p.isTangled = readingsOf(u.EscapedPath())
+	for _, reading := range readings {
+		for _, same := range []func(a, b string) bool{isEqual, isEqualFolded} {
+			api, below := p.neighbours.over(reading, same)
+			if !slices.ContainsFunc(p.locations, func(l location) bool { return l.api == api && slices.Equal(l.below, below) }) {
+				p.locations = append(p.locations, location{api, below})
+			}
 		}
 	}
-	return nil
+	return p
+}
+
+func (p placement) mayBeUnder(api *API) bool {
+	return slices.ContainsFunc(p.locations, func(l location) bool { return l.api == api })
+}
+
+func (p placement) isUnanimous() bool {
+	return !slices.ContainsFunc(p.locations, func(l location) bool { return l.api != p.locations[0].api })
+}
+
+// certain returns the API that the URL lies under for every server, or nil.
+func (p placement) certain() *API {
+	hasWholeOrigin := len(p.neighbours) == 1 && p.neighbours[0].BaseURL.Path == "/"
+	if !p.isUnanimous() || p.isTangled && !hasWholeOrigin {
+		return nil
+	}
+	return p.locations[0].api
+}
+
+// Over returns the API that u lies under however a server reads its path, or nil.
+func (apis APIs) Over(u *url.URL) *API { return apis.place(u).certain() }
+
+// A Nesting is an API whose base URL lies under another's, so that its requests escape that one's rules.
+type Nesting struct{ Inner, Outer *API }
+
+func (n Nesting) String() string {
+	return fmt.Sprintf("The base URL of the API %s lies under that of %s, whose rules do not apply to it; repeat in %[1]s those that should",
+		n.Inner.Name, n.Outer.Name)
+}
+
+// Nested returns each API that escapes another's rules.
+func (apis APIs) Nested() []Nesting {
+	var nestings []Nesting
+	for _, inner := range apis {
+		for _, outer := range apis {
+			if inner == outer || inner.BaseURL == nil || !outer.hasRules() {
+				continue
+			}
+			if (APIs{outer}).place(inner.BaseURL).mayBeUnder(outer) {
+				nestings = append(nestings, Nesting{inner, outer})
+			}
+		}
+	}
+	return nestings
 }
 
 // MayLeadTo reports whether a server could take u for target, queries aside.

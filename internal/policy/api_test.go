@@ -25,7 +25,10 @@ func onShop(t testkit.T, target string) *url.URL {
 func request(t testkit.T, line string, header ...string) Request {
 	method, rest, _ := strings.Cut(line, " ")
 	target, body, _ := strings.Cut(rest, " ")
-	req := Request{Method: method, URL: onShop(t, target), Header: http.Header{}, Body: func() io.Reader { return strings.NewReader(body) }}
+	req := Request{Method: method, URL: onShop(t, target), Header: http.Header{}}
+	if body != "" {
+		req.Body = func() io.Reader { return strings.NewReader(body) }
+	}
 	for pair := range slices.Chunk(header, 2) {
 		req.Header.Add(pair[0], pair[1])
 	}
@@ -101,7 +104,7 @@ func TestNoSpellingGetsPastARule(t *testing.T) {
 		t.Run(line[:min(len(line), 40)], func(t *testing.T) {
 			match, err := shop(t).Check(request(t, line))
 			testkit.Fails(t, err, "DESTINATION_BLOCKED", "API shop", want)
-			testkit.Equal(t, match.Name, "shop")
+			testkit.Equal(t, match.API.Name, "shop")
 		})
 	}
 }
@@ -135,7 +138,7 @@ func TestTheLongestBaseURLWins(t *testing.T) {
 		testkit.Must(t, err)
 		got := ""
 		if match.API != nil {
-			got = map[bool]string{false: "perhaps "}[match.IsCertain] + match.Name
+			got = map[bool]string{false: "perhaps "}[match.IsCertain] + match.API.Name
 		}
 		testkit.Equal(t, target+" "+got, target+" "+want)
 	}

@@ -114,19 +114,23 @@ func TestRules(t *testing.T) {
 
 func TestProxiedDestinations(t *testing.T) {
 	var rules Rules
-	testkit.Must(t, rules.CheckProxied(destination(t, "http://a.test")))
+	testkit.Must(t, rules.CheckUnresolved(destination(t, "http://a.test")))
 	for _, rawURL := range []string{"http://10.0.0.1", "http://localhost", "http://app.localhost.", "http://0x7f.1"} {
-		testkit.Fails(t, rules.CheckProxied(destination(t, rawURL)), "private/local")
+		testkit.Fails(t, rules.CheckUnresolved(destination(t, rawURL)), "private/local")
 	}
 }
 
 func TestReadOnly(t *testing.T) {
-	rules := Rules{ReadOnly: true}
-	testkit.Must(t, rules.CheckMethod(request(t, "OPTIONS /")))
-	testkit.Must(t, rules.CheckMethod(request(t, "GET /?_method=search_teas&method=DELETE")))
-	testkit.Fails(t, rules.CheckMethod(request(t, "TRACE /")), "--read-only")
-	testkit.Fails(t, rules.CheckMethod(request(t, "GET /?_method=delete")), "--read-only")
-	testkit.Fails(t, rules.CheckMethod(request(t, "GET /", "X-Http-Method-Override", "delete")), "--read-only")
+	check := func(req Request) error {
+		ruling, err := APIs{}.Check(req)
+		testkit.Must(t, err)
+		return (&Rules{ReadOnly: true}).CheckRuling(ruling)
+	}
+	testkit.Must(t, check(request(t, "OPTIONS /")))
+	testkit.Must(t, check(request(t, "GET /?_method=search_teas&method=DELETE")))
+	testkit.Fails(t, check(request(t, "TRACE /")), "--read-only")
+	testkit.Fails(t, check(request(t, "GET /?_method=delete")), "--read-only")
+	testkit.Fails(t, check(request(t, "GET /", "X-Http-Method-Override", "delete")), "--read-only")
 }
 
 func TestPatternsIgnoreSpelling(t *testing.T) {

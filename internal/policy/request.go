@@ -1,16 +1,14 @@
 package policy
 
 import (
-	"bufio"
-	"encoding/json"
 	"io"
-	"iter"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // A Request is what the rules see of one hop.
@@ -18,11 +16,14 @@ type Request struct {
 	Method string
 	URL    *url.URL
 	Header http.Header
-	// Body, if not nil, returns a reader from the start of the content.
+	// Body is nil if there is none. It returns a reader from the start of the content.
 	Body func() io.Reader
-	// IsOutline says that a path segment with a * in it is not known yet. Such
-	// a request is refused only if it would be whatever stood there.
+	// IsOutline says that a path segment with a * in it is not known yet, nor is the
+	// body. Such a request is refused only if it would be whatever stood there.
 	IsOutline bool
+	// IsDiverted says that the request may reach another server than URL names.
+	// What an API counts as a read then counts for nothing.
+	IsDiverted bool
 }
 
 // Web frameworks take the real method, or the real path, from these.
@@ -32,16 +33,20 @@ var (
 	pathHeaders      = []string{"x-original-url", "x-rewrite-url"}
 )
 
-// plainName spells a name as the lists above do. CGI and PHP merge these marks.
-var plainName = strings.NewReplacer("_", "-", ".", "-")
+// dashes spells a name as the lists above do. CGI and PHP merge these marks.
+var dashes = strings.NewReplacer("_", "-", ".", "-")
 
 func isAmong(names []string, name string) bool {
-	return slices.Contains(names, plainName.Replace(strings.ToLower(strings.TrimSpace(name))))
+	return slices.Contains(names, dashes.Replace(strings.ToLower(strings.TrimSpace(name))))
 }
 
-// knownMethods tell an override from a parameter that only has the name of one.
-var knownMethods = strings.Fields("GET HEAD POST PUT PATCH DELETE OPTIONS TRACE CONNECT QUERY " +
-	"MERGE PURGE LINK UNLINK COPY MOVE LOCK UNLOCK MKCOL PROPFIND PROPPATCH REPORT SEARCH")
+var (
+	commonMethods = strings.Fields("GET HEAD OPTIONS POST PUT PATCH DELETE")
+	// knownMethods tell a method from a slip in a rule, and an override from a parameter that only has the name of one.
+	knownMethods = slices.Concat(commonMethods, strings.Fields("TRACE CONNECT QUERY MERGE PURGE BAN LINK UNLINK LIST "+
+		"COPY MOVE LOCK UNLOCK MKCOL PROPFIND PROPPATCH REPORT SEARCH ACL BIND REBIND UNBIND MKCALENDAR ORDERPATCH "+
+		"CHECKIN CHECKOUT UNCHECKOUT LABEL MKACTIVITY MKWORKSPACE MKREDIRECTREF UPDATEREDIRECTREF VERSION-CONTROL BASELINE-CONTROL"))
+)
 
 // Reads reports whether method only reads.
 func Reads(method string) bool {
@@ -53,94 +58,70 @@ func (r Request) OnlyReads() bool {
 	return Reads(r.Method) && !slices.ContainsFunc(r.methods(), func(method string) bool { return !Reads(method) })
 }
 
-// methods returns r's method, and then each that it asks a server to use instead.
+// methods returns r's method, and then each other that it asks a server to use instead.
 func (r Request) methods() []string {
 	methods := []string{strings.ToUpper(r.Method)}
+	add := func(method string) {
+		if !slices.Contains(methods, method) {
+			methods = append(methods, method)
+		}
+	}
 	for name, values := range r.Header {
 		if isAmong(methodHeaders, name) {
 			for method := range strings.SplitSeq(strings.Join(values, ","), ",") {
-				methods = append(methods, strings.ToUpper(strings.TrimSpace(method)))
+				add(strings.ToUpper(strings.TrimSpace(method)))
 			}
 		}
 	}
-	collect := func(parameters iter.Seq2[string, string]) {
-		for name, value := range parameters {
-			if !isAmong(methodParameters, name) {
-				continue
-			}
-			if method := strings.ToUpper(strings.TrimSpace(value)); slices.Contains(knownMethods, method) {
-				methods = append(methods, method)
-			}
+	visit := func(p parameter) {
+		if p.item > 0 || !isAmong(methodParameters, p.name) {
+			return
+		}
+		if method := strings.ToUpper(strings.TrimSpace(p.value)); slices.Contains(knownMethods, method) {
+			add(method)
 		}
 	}
 	if r.URL.RawQuery != "" {
-		collect(formFields(strings.NewReader(strings.ReplaceAll(r.URL.RawQuery, ";", "&"))))
+		r.queryParameters(visit)
 	}
-	if r.Body != nil && methods[0] == http.MethodPost {
-		collect(bodyFields(r.Header.Get("Content-Type"), r.Body()))
+	if methods[0] == http.MethodPost {
+		_ = r.bodyParameters(visit) // a body that is no form overrides nothing
 	}
 	return methods
 }
 
-// bodyFields yields the top-level fields of a form or of a JSON object.
-func bodyFields(contentType string, body io.Reader) iter.Seq2[string, string] {
-	switch lower := strings.ToLower(contentType); {
-	case strings.HasPrefix(lower, "multipart/"):
-		_, parameters, _ := mime.ParseMediaType(contentType)
-		return partFields(multipart.NewReader(body, parameters["boundary"]))
-	case lower == "" || strings.Contains(lower, "urlencoded"):
-		return formFields(body)
-	case strings.Contains(lower, "json"):
-		return jsonFields(json.NewDecoder(body))
+// pathHeader returns the name of a header that could replace r's path, or "".
+func (r Request) pathHeader() string {
+	for name := range r.Header {
+		if isAmong(pathHeaders, name) {
+			return name
+		}
 	}
-	return formFields(http.NoBody)
+	return ""
 }
 
-func formFields(form io.Reader) iter.Seq2[string, string] {
-	return func(yield func(name, value string) bool) {
-		for pairs := bufio.NewReader(form); ; {
-			pair, err := pairs.ReadString('&')
-			name, value, _ := strings.Cut(strings.ReplaceAll(strings.TrimSuffix(pair, "&"), "+", " "), "=")
-			if !yield(unescape(name), unescape(value)) || err != nil {
-				return
+// destinations returns each URL that a server may take a write's Destination header
+// for. Many look only at its path, and some take a relative one from the root.
+func (r Request) destinations() ([]*url.URL, error) {
+	values := r.Header["Destination"]
+	if len(values) == 0 || r.OnlyReads() {
+		return nil, nil
+	}
+	var targets []*url.URL
+	for _, value := range values {
+		named, err := weburl.Resolve(r.URL, value)
+		if err != nil {
+			if slices.ContainsFunc(r.methods(), func(method string) bool { return !slices.Contains(commonMethods, method) }) {
+				return nil, errclass.InvalidParameter.Errorf("headers: Destination is not a URL: %v", err)
 			}
+			continue // it is not WebDAV's
+		}
+		local := *named
+		local.Scheme, local.Host = r.URL.Scheme, r.URL.Host
+		targets = append(targets, named, &local)
+		if rooted, err := weburl.Resolve(r.URL, "/"+strings.TrimLeft(value, "/ ")); err == nil && !strings.Contains(value, "://") {
+			targets = append(targets, rooted)
 		}
 	}
-}
-
-func partFields(parts *multipart.Reader) iter.Seq2[string, string] {
-	const longerThanAnyMethod = 64
-	return func(yield func(name, value string) bool) {
-		for {
-			part, err := parts.NextPart()
-			if err != nil {
-				return
-			}
-			start, _ := io.ReadAll(io.LimitReader(part, longerThanAnyMethod)) // the next part meets the error again
-			if !yield(part.FormName(), string(start)) {
-				return
-			}
-		}
-	}
-}
-
-func jsonFields(object *json.Decoder) iter.Seq2[string, string] {
-	return func(yield func(name, value string) bool) {
-		if first, _ := object.Token(); first != json.Delim('{') {
-			return
-		}
-		for object.More() {
-			key, _ := object.Token()
-			name, isName := key.(string)
-			var raw json.RawMessage
-			if err := object.Decode(&raw); err != nil || !isName {
-				return
-			}
-			var value string
-			_ = json.Unmarshal(raw, &value) // what is no string names no method
-			if !yield(name, value) {
-				return
-			}
-		}
-	}
+	return targets, nil
 }

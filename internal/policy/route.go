@@ -12,22 +12,37 @@ import (
 const (
 	anyOne   = "*"
 	anyDepth = "**"
+	// In place of a method, these stand for the requests that only read, and for all others.
+	anyRead  = "READ"
+	anyWrite = "WRITE"
 )
 
-// A Route is a rule that matches requests by method, and by path below a base URL.
+// A Route is a rule that matches requests by method and by path below a base
+// URL, or else by a GraphQL root field.
 type Route struct {
 	text, method string
 	patterns     []path
+	// field has a pattern for its name. It is zero in a rule on paths.
+	field rootField
 }
 
-var routeForm = regexp.MustCompile(`^(\*|[A-Za-z][A-Za-z-]*)\s+(/\S*)$`)
+var (
+	pathRule  = regexp.MustCompile(`^(\*|[A-Za-z][A-Za-z-]*)\s+(/\S*)$`)
+	fieldRule = regexp.MustCompile(`^((?i)query|mutation)\s+([\w*]+)$`)
+)
 
-// ParseRoute reads METHOD /path. A * stands for any method, or for any text
-// within one segment, and ** for any number of segments.
+// ParseRoute reads METHOD /path, query NAME or mutation NAME. METHOD may be read,
+// write, or * for any. In a name or a segment * stands for any text, and ** stands
+// for any number of segments.
 func ParseRoute(text string) (Route, error) {
-	parts := routeForm.FindStringSubmatch(strings.TrimSpace(text))
+	if parts := fieldRule.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+		field := rootField{strings.ToLower(parts[1]), parts[2]}
+		return Route{text: field.String(), field: field}, nil
+	}
+	parts := pathRule.FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
-		return Route{}, fmt.Errorf("%q is not a rule; write one method or *, and a path, as in \"GET /repos/*/issues/**\"", text)
+		return Route{}, fmt.Errorf("%q is not a rule; write one method or *, and a path, as in \"GET /repos/*/issues/**\", "+
+			"or query or mutation, and one root field", text)
 	}
 	route := Route{text: parts[1] + " " + parts[2], method: strings.ToUpper(parts[1])}
 	var isTangled bool
@@ -41,8 +56,8 @@ func ParseRoute(text string) (Route, error) {
 // check refuses what its author cannot have meant, since a deny rule that never matches is silent.
 func (r Route) check(pattern string, isTangled bool) error {
 	switch {
-	case r.method != anyOne && !slices.Contains(knownMethods, r.method):
-		return fmt.Errorf("%s is not an HTTP method; * stands for any", r.method)
+	case !slices.Contains(knownMethods, r.method) && !slices.Contains([]string{anyOne, anyRead, anyWrite}, r.method):
+		return fmt.Errorf("%s is not an HTTP method; * stands for any, and read and write for each of that kind", r.method)
 	case strings.ContainsAny(pattern, "?#"):
 		return errors.New("a rule sees the path, and no query")
 	case strings.ContainsAny(pattern, "{}") || strings.Contains(pattern, "/:"):
@@ -57,17 +72,39 @@ func (r Route) check(pattern string, isTangled bool) error {
 
 func (r Route) String() string { return r.text }
 
+func (r Route) isForField() bool { return r.field != rootField{} }
+
+func (r Route) isForMethod(a action) bool {
+	switch r.method {
+	case anyOne:
+		return true
+	case anyRead, anyWrite:
+		return a.reads == (r.method == anyRead)
+	}
+	return r.method == a.method
+}
+
 // allows matches to the letter. In an outline, an unknown segment may be the one that r wants.
-func (r Route) allows(method string, p path, isOutline bool) bool {
-	return (r.method == anyOne || r.method == method) && r.covers(p, func(pattern, segment string) bool {
-		return isOutline && strings.Contains(segment, anyOne) || matchSegment(pattern, segment)
+func (r Route) allows(a action) bool {
+	if r.isForField() {
+		return r.field.kind == a.field.kind && matchSegment(r.field.name, a.field.name)
+	}
+	return r.isForMethod(a) && r.covers(a.path, func(pattern, segment string) bool {
+		return a.isOutline && strings.Contains(segment, anyOne) || matchSegment(pattern, segment)
 	})
 }
 
-// denies matches in any letter case. Servers answer HEAD by running GET.
-func (r Route) denies(method string, p path) bool {
-	isMeant := r.method == anyOne || r.method == method || r.method == http.MethodGet && method == http.MethodHead
-	return isMeant && r.covers(p, func(pattern, segment string) bool { return matchSegment(fold(pattern), fold(segment)) })
+// catches matches in any letter case, for the rules that hold a request back.
+// A wildcard alone does not catch a field that only tells of the schema.
+func (r Route) catches(a action) bool {
+	if r.isForField() {
+		isMeant := r.field.kind == a.field.kind && r.field.isMeta() == a.field.isMeta()
+		return isMeant && matchSegment(fold(r.field.name), fold(a.field.name))
+	}
+	runsGET := r.method == http.MethodGet && a.method == http.MethodHead
+	return (r.isForMethod(a) || runsGET) && r.covers(a.path, func(pattern, segment string) bool {
+		return matchSegment(fold(pattern), fold(segment))
+	})
 }
 
 // fold goes through upper case, in which ſ is S and ı is I.

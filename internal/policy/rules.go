@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"net/netip"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
@@ -20,7 +21,7 @@ type Rules struct {
 	OnlyHosts Patterns
 	// DenyHosts refuses what matches, whatever else is set.
 	DenyHosts Patterns
-	// ReadOnly refuses every method but GET, HEAD and OPTIONS.
+	// ReadOnly refuses every request that does not only read.
 	ReadOnly bool
 }
 
@@ -33,14 +34,15 @@ type Destination struct {
 	Exempt bool
 }
 
-// CheckMethod decides whether req may use its method, or ask for another.
-func (r *Rules) CheckMethod(req Request) error {
-	if !r.ReadOnly {
-		return nil
+// CheckRuling applies to a request the rules that hold for every API.
+func (r *Rules) CheckRuling(ruling Ruling) error {
+	if r.ReadOnly && !ruling.Reads() {
+		return errclass.Blocked.Errorf("%s is refused: --read-only allows only GET, HEAD and OPTIONS, and what an API counts as a read", ruling.Write)
 	}
-	for _, method := range req.methods() {
-		if !Reads(method) {
-			return errclass.Blocked.Errorf("method %s is refused: --read-only allows only GET, HEAD and OPTIONS", method)
+	for _, origin := range ruling.Elsewhere {
+		d := Destination{Origin: origin}
+		if err := cmp.Or(r.CheckHost(d), r.CheckUnresolved(d)); err != nil {
+			return inDestinationHeader(err)
 		}
 	}
 	return nil
@@ -75,16 +77,25 @@ func (r *Rules) CheckAddr(d Destination, addr netip.Addr) error {
 	return nil
 }
 
-// CheckProxied is [Rules.CheckAddr] for a destination that a proxy resolves:
-// only a literal address or a localhost name can be judged.
-func (r *Rules) CheckProxied(d Destination) error {
-	if addr := d.Addr(); addr.IsValid() {
+// CheckUnresolved is [Rules.CheckAddr] where no name can be resolved, as behind a
+// proxy: only an address or a localhost name can be judged.
+func (r *Rules) CheckUnresolved(d Destination) error {
+	if addr := cmp.Or(d.Override, d.Addr()); addr.IsValid() {
 		return r.CheckAddr(d, addr)
 	}
 	if weburl.IsLocalhost(d.Host) {
 		return r.CheckAddr(d, netip.AddrFrom4([4]byte{127, 0, 0, 1}))
 	}
 	return nil
+}
+
+// CheckInAdvance refuses only what [Rules.CheckAddr] is sure to refuse once d's name has been resolved.
+func (r *Rules) CheckInAdvance(d Destination) error {
+	isName := !d.Override.IsValid() && !d.Addr().IsValid()
+	if isName && r.CheckAddr(d, netip.IPv6Loopback()) == nil { // localhost may mean that
+		return nil
+	}
+	return r.CheckUnresolved(d)
 }
 
 func (r *Rules) opensPrivate(d Destination, addr netip.Addr) bool {

@@ -3,15 +3,9 @@ package session
 import (
 	"cmp"
 	"fmt"
-	"net/http"
-	"net/http/cookiejar"
 	"net/url"
-	"path"
-	"strings"
+	"slices"
 	"sync"
-	"time"
-
-	"golang.org/x/net/publicsuffix"
 )
 
 const (
@@ -20,44 +14,80 @@ const (
 	cookieOverhead = 64
 )
 
-// A Jar is a cookie jar of bounded size. It is safe for concurrent use.
+// A Jar is a cookie jar of bounded size. Unlike net/http's, it knows which cookies
+// a credential earned, and keeps each owner's apart. It is safe for concurrent use.
 type Jar struct {
-	http.CookieJar
-
 	mu      sync.Mutex
-	sizes   map[cookieID]int
-	total   int
+	cookies []Cookie // oldest first
 	refused int
 }
 
-// A cookieID is what a cookie shares with the one that it replaces.
-type cookieID struct{ domain, path, name string }
-
 // NewJar returns an empty jar that belongs to no session.
-func NewJar() *Jar {
-	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	return &Jar{CookieJar: jar, sizes: map[cookieID]int{}}
-}
+func NewJar() *Jar { return &Jar{} }
 
-// SetCookies keeps the cookies that fit.
-func (j *Jar) SetCookies(u *url.URL, cookies []*http.Cookie) {
+// Keep takes in c if it fits. It replaces a cookie in its place that has its
+// owner or none. One that has expired deletes every cookie in its place.
+func (j *Jar) Keep(c Cookie) {
+	if c.domain == "" {
+		return
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for _, c := range cookies {
-		id := cookieID{strings.ToLower(cmp.Or(strings.TrimPrefix(c.Domain, "."), u.Hostname())), cmp.Or(c.Path, path.Dir(u.Path)), c.Name}
-		size := cookieOverhead + len(id.domain) + len(id.path) + len(c.Name) + len(c.Value)
-		switch others := j.total - j.sizes[id]; {
-		case c.MaxAge < 0, c.MaxAge == 0 && !c.Expires.IsZero() && c.Expires.Before(time.Now()):
-			j.total = others
-			delete(j.sizes, id)
-		case others+size > maxJarBytes:
-			j.refused++
-			continue
-		default:
-			j.total, j.sizes[id] = others+size, size
-		}
-		j.CookieJar.SetCookies(u, []*http.Cookie{c})
+	j.cookies = slices.DeleteFunc(j.cookies, Cookie.IsExpired)
+	if c.IsExpired() {
+		j.cookies = slices.DeleteFunc(j.cookies, c.hasPlaceOf)
+		return
 	}
+	isReplaced := func(old Cookie) bool { return old.hasPlaceOf(c) && (old.Owner == c.Owner || old.Owner == "") }
+	total := c.size()
+	for _, old := range j.cookies {
+		if !isReplaced(old) {
+			total += old.size()
+		}
+	}
+	if total > maxJarBytes {
+		j.refused++
+		return
+	}
+	at := slices.IndexFunc(j.cookies, isReplaced)
+	if at < 0 {
+		at = len(j.cookies)
+	}
+	j.cookies = slices.Insert(slices.DeleteFunc(j.cookies, isReplaced), at, c)
+}
+
+func (c Cookie) size() int {
+	return cookieOverhead + len(c.domain) + len(c.path) + len(c.Name) + len(c.Value)
+}
+
+// For returns the cookies that go to u, in the order in which they are sent: those of
+// owners, and those with none. Of several in one place, the earliest owner's is sent.
+func (j *Jar) For(u *url.URL, owners ...string) []Cookie {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	owners = append(slices.Clip(owners), "")
+	var candidates, sent []Cookie
+	for _, c := range j.cookies {
+		if slices.Contains(owners, c.Owner) && c.IsFor(u) && !c.IsExpired() {
+			candidates = append(candidates, c)
+		}
+	}
+	for _, c := range candidates {
+		before := owners[:slices.Index(owners, c.Owner)]
+		hides := func(other Cookie) bool { return other.hasPlaceOf(c) && slices.Contains(before, other.Owner) }
+		if !slices.ContainsFunc(candidates, hides) {
+			sent = append(sent, c)
+		}
+	}
+	slices.SortStableFunc(sent, func(a, b Cookie) int { return cmp.Compare(len(b.path), len(a.path)) })
+	return sent
+}
+
+// Owned returns the cookies that credentials earned.
+func (j *Jar) Owned() []Cookie {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(j.cookies), func(c Cookie) bool { return c.Owner == "" })
 }
 
 // Notes reports the cookies that did not fit since it was last called.
@@ -65,7 +95,8 @@ func (j *Jar) Notes() []string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	refused := j.refused
-	if j.refused = 0; refused == 0 {
+	j.refused = 0
+	if refused == 0 {
 		return nil
 	}
 	return []string{fmt.Sprintf("%d cookie(s) were not kept: a session holds at most %d KiB. Start another.", refused, maxJarBytes>>10)}

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -14,11 +13,11 @@ import (
 
 var site = &url.URL{Scheme: "https", Host: "a.test", Path: "/"}
 
-func logIn(jar *Jar) { jar.SetCookies(site, []*http.Cookie{{Name: "sid", Value: "1"}}) }
+func logIn(jar *Jar) { set(jar, site, "", "sid=1") }
 
 func cookiesOf(s *Store, client, name string) int {
 	jar, _ := s.Open(client, name)
-	return len(jar.Cookies(site))
+	return len(jar.For(site))
 }
 
 func TestAJarBelongsToItsClient(t *testing.T) {
@@ -53,20 +52,4 @@ func TestJarsEndWhenIdleOrCrowdedOut(t *testing.T) {
 		}
 		testkit.Equal(t, len(s.byKey), maxJars)
 	})
-}
-
-func TestAFullJarSaysSoAndCanBeEmptied(t *testing.T) {
-	jar, large := NewJar(), strings.Repeat("x", maxJarBytes/2)
-	set := func(c http.Cookie) { jar.SetCookies(site, []*http.Cookie{&c}) }
-	set(http.Cookie{Name: "a", Value: large})
-	set(http.Cookie{Name: "a", Value: large})
-	testkit.Equal(t, jar.Notes(), nil)
-
-	set(http.Cookie{Name: "b", Value: large})
-	testkit.Has(t, strings.Join(jar.Notes(), ""), "1 cookie(s) were not kept")
-
-	set(http.Cookie{Name: "a", MaxAge: -1})
-	set(http.Cookie{Name: "b", Value: large})
-	testkit.Equal(t, jar.Notes(), nil)
-	testkit.Equal(t, jar.Cookies(site)[0].Name, "b")
 }

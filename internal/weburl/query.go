@@ -21,11 +21,16 @@ func AppendQuery(u *url.URL, pairs ...string) *url.URL {
 func DeleteQuery(u *url.URL, unwanted func(name, value string) bool) *url.URL {
 	pairs := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
-		name, _ = url.QueryUnescape(name)
-		value, _ = url.QueryUnescape(value)
-		return unwanted(name, value)
+		return unwanted(decodeOrKeep(name), decodeOrKeep(value))
 	})
 	without := *u
 	without.RawQuery = strings.Join(pairs, "&")
 	return &without
+}
+
+func decodeOrKeep(text string) string {
+	if decoded, err := url.QueryUnescape(text); err == nil {
+		return decoded
+	}
+	return text
 }
