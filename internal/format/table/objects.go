@@ -125,13 +125,14 @@ func (b *builder) findHeader(rows []Row) (top, end int) {
 		return at, at + 1
 	}
 	first := firstRow(rows)
-	switch {
-	case first+1 < len(rows) && isData(rows[first], rows[first+1]):
-		return first, first
-	case b.stacks:
-		return stack(rows, first)
+	top, end = first, first+1
+	if b.stacks {
+		top, end = stack(rows, first)
 	}
-	return first, first + 1
+	if end-top == 1 && end < len(rows) && isData(rows[first], rows[end]) {
+		return first, first
+	}
+	return top, end
 }
 
 func (b *builder) widen(width int) {

@@ -40,8 +40,7 @@ type tier struct {
 func tierOf(rows []Row, at int) tier {
 	upper, lower, below := rows[at], rows[at+1], rows[at+2:]
 	isTitle := upper.isRemark() || len(upper.texts()) == 1 && upper.start() <= lower.start()
-	isData := len(below) == 0 || slices.ContainsFunc(lower.Cells, Cell.isFigure)
-	if isTitle || isData || lower.Number != upper.Number+1 {
+	if isTitle || len(below) == 0 || lower.Number != upper.Number+1 {
 		return tier{}
 	}
 	var t tier
@@ -75,6 +74,10 @@ func tierOf(rows []Row, at int) tier {
 			t.words++
 		}
 	}
+	// Sizes such as 250 and 500 can name columns, but only merges and an empty corner show that they do.
+	if slices.ContainsFunc(lower.Cells, Cell.isFigure) && !(t.merged && t.tallFirst) {
+		return tier{}
+	}
 	return t
 }
 
@@ -95,7 +98,7 @@ func (t tier) goesOn() bool {
 	case t.words > 0:
 		return t.gap || t.tallFirst
 	}
-	return t.years > 1 && t.gap
+	return t.gap && (t.years > 1 || t.tallFirst)
 }
 
 // needsUpper reports whether the upper row belongs to a header that has the lower, and is no title.
