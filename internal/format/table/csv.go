@@ -35,8 +35,7 @@ func (s *scanner) notes() []string {
 	if s.padded {
 		separator += " "
 	}
-	// In jq every string is greater than every number, so a comparison would be wrong and not fail.
-	notes := []string{fmt.Sprintf("Cells are split at %q and are strings: compare numbers with tonumber.", separator)}
+	notes := []string{fmt.Sprintf("Cells are split at %q and are strings.", separator)}
 	if s.strays.count > 0 {
 		notes = append(notes, fmt.Sprintf("Quotes that enclose no whole cell are kept as text in %s.", s.strays.where("line")))
 	}

@@ -49,7 +49,7 @@ func overview(tables int, hasLinks bool) string {
 	if tables == 0 {
 		return "jq sees only tables, and there is none here: read the text without jq, with section or find."
 	}
-	note := fmt.Sprintf("jq sees the tables (%d), each as {heading, rows}. Cells are strings: compare numbers with tonumber.", tables)
+	note := fmt.Sprintf("jq sees the tables (%d), each as {heading, rows}. Cells are strings.", tables)
 	if hasLinks {
 		note += " Links keep only their words."
 	}

@@ -48,7 +48,7 @@ func TestASectionNarrowsTheTables(t *testing.T) {
 	got, err := InDocument(d, may)
 	testkit.Must(t, err)
 	testkit.Equal(t, got.Text, `[{"heading":"Late","rows":[{"a":"x","a_2":"y","column_3":"z"},{"a":"w","a_2":""}]}]`)
-	testkit.Has(t, strings.Join(got.Notes, "\n"), "tonumber", `Table .[0]: Columns with no name`)
+	testkit.Has(t, strings.Join(got.Notes, "\n"), "Cells are strings", `Table .[0]: Columns with no name`)
 }
 
 func TestADocumentWithNoTableSaysSo(t *testing.T) {

@@ -75,7 +75,8 @@ func tierOf(rows []Row, at int) tier {
 		}
 	}
 	// Sizes such as 250 and 500 can name columns, but only merges and an empty corner show that they do.
-	if slices.ContainsFunc(lower.Cells, Cell.isFigure) && !(t.merged && t.tallFirst) {
+	isPlainlyHeader := t.merged && t.tallFirst
+	if !isPlainlyHeader && slices.ContainsFunc(lower.Cells, Cell.isFigure) {
 		return tier{}
 	}
 	return t

@@ -18,8 +18,8 @@ func toJSON(src format.Source, _ format.Options) (*document.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	// In jq both slips would give a wrong answer, and not fail.
-	notes := []string{"Values are strings: compare numbers with tonumber. An element that never repeats is no array: [.x] | flatten reads one or many."}
+	// In jq, taking one element for a list would give a wrong answer, and not fail.
+	notes := []string{"Values are strings. An element that never repeats is no array: [.x] | flatten reads one or many."}
 	if t.mixed.node != nil {
 		notes = append(notes, fmt.Sprintf("#text lacks the words of the elements within it, as in %s: find reads them in order.", t.mixed))
 	}
