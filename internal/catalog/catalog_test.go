@@ -27,32 +27,33 @@ func started(t *testing.T, configs []Config, allow ...string) Catalog {
 	var apis []fetch.API
 	for i := range configs {
 		c := &configs[i]
-		if c.Timeout = time.Minute; i > 0 {
+		c.Timeout = time.Minute
+		if i > 0 {
 			c.BaseURL = &url.URL{Scheme: "https", Host: c.Name + ".test", Path: "/"}
 		}
-		apis = append(apis, fetch.API{API: policy.API{Name: c.Name, BaseURL: c.BaseURL, Allow: routes}, HasDocument: true})
+		apis = append(apis, fetch.API{API: policy.API{Name: c.Name, BaseURL: c.BaseURL, Allow: routes, GraphQL: c.GraphQL}, HasDocument: true})
 	}
 	client := fetch.NewClient(fetch.Config{APIs: apis})
 	t.Cleanup(client.Close)
 	return Start(t.Context(), configs, client, slog.New(slog.DiscardHandler))
 }
 
-func TestFind(t *testing.T) {
+func TestLookup(t *testing.T) {
 	c := started(t, []Config{{Name: "a", SpecPath: shopPath}, {Name: "b", SpecPath: shopPath}}, "GET /**", "PATCH /teas/assam")
 	for name, want := range map[string]string{
 		"a.teaslist": "a.teaslist", " b.teas/list ": "b.teaslist", "b.GET /teas": "b.teaslist",
 		"a.renameTea": "a.renameTea", // one of its requests is allowed
 	} {
-		api, op, err := c.Find(t.Context(), name)
+		op, err := c.Lookup(t.Context(), name)
 		testkit.Must(t, err)
-		testkit.Equal(t, api.NameOf(op), want)
+		testkit.Equal(t, op.Name, want)
 	}
 	for name, want := range map[string]string{
 		"teaslist": "an API's name and a dot (a, b)",
 		"a.nope":   `unknown operation "nope"`,
 		"a.addTea": "matches none of the allow rules",
 	} {
-		_, _, err := c.Find(t.Context(), name)
+		_, err := c.Lookup(t.Context(), name)
 		testkit.Fails(t, err, want)
 	}
 }
@@ -71,4 +72,15 @@ func TestEachMissingAPIIsExplained(t *testing.T) {
 	ready, missing := c.All(impatient)
 	testkit.Equal(t, len(ready), 1)
 	testkit.Fails(t, errors.Join(missing...), "The API gone is not served", "The API slow is still loading")
+}
+
+func TestAStrayKeyStopsAWriteThatWouldUseADefault(t *testing.T) {
+	document := testkit.WriteFile(t, "a.yaml", `{openapi: 3.0.0, servers: [{url: "https://a.test"}], paths: {/cache: {
+		parameters: [{name: stage, in: query, required: true, schema: {default: live}}], get: {}, delete: {}}}}`)
+	c := started(t, []Config{{Name: "a", SpecPath: document}})
+	_, _, err := request(t, c, "DELETE /cache", `{"stgae":"test"}`)
+	testkit.Fails(t, err, "no argument stgae", "default of stage")
+	_, notes, err := request(t, c, "GET /cache", `{"stgae":"test"}`)
+	testkit.Must(t, err)
+	testkit.Equal(t, notes, []string{"Not sent, because this operation has no such argument: stgae"})
 }

@@ -127,7 +127,8 @@ func (op *Operation) graphQLRequest(in Input) (_ *fetch.Request, notes []string,
 	if err != nil {
 		return nil, nil, asInvalid("", err)
 	}
-	if strays = slices.DeleteFunc(strays, in.IsHostKey); len(strays) > 0 {
+	strays = slices.DeleteFunc(strays, in.IsHostKey)
+	if len(strays) > 0 {
 		notes = append(notes, fmt.Sprintf("The arguments are query, variables and operationName, and not %s.", strings.Join(strays, ", ")))
 	}
 	if len(undeclared) > 0 {

@@ -57,7 +57,7 @@ func (c *Config) Unusable(cause error) error {
 // read opens the document. It returns the base URL if it got that far, even with an error.
 func (a *API) read(ctx context.Context, reserved []string, log *slog.Logger) (base *url.URL, _ []*openapi.Operation, _ error) {
 	c := &a.config
-	document, err := openapi.Open(openapi.Source{
+	document, err := openapi.Open(openapi.Locator{
 		Path: c.SpecPath, URL: c.SpecURL, Fetch: func(u *url.URL) ([]byte, error) { return a.download(ctx, u) },
 	})
 	if err != nil {
@@ -75,7 +75,7 @@ func (a *API) read(ctx context.Context, reserved []string, log *slog.Logger) (ba
 		return nil, nil, fmt.Errorf("%w; set API_BASE_URL to the API's root", err)
 	}
 	a.base = weburl.OriginOf(base)
-	options := openapi.Options{Reserved: reserved, BaseURL: base, PinBaseURL: c.BaseURL != nil, HasToken: c.HasToken, Credentials: a.supplied()}
+	options := openapi.Serving{Reserved: reserved, BaseURL: base, PinBaseURL: c.BaseURL != nil, HasToken: c.HasToken, Credentials: a.supplied()}
 	if c.ClientKeyHeader != "" {
 		options.OptionalHeader = c.AuthHeader
 	}

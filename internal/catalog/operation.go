@@ -73,7 +73,15 @@ func (op *Operation) Request(in Input) (_ *fetch.Request, notes []string, _ erro
 	} else { // the client has its credential, and opens its base URL
 		req.TokenPlace = op.rest.Token
 	}
-	return req, unsent(slices.DeleteFunc(built.Ignored, in.IsHostKey)), nil
+	ignored := strings.Join(slices.DeleteFunc(built.Ignored, in.IsHostKey), ", ")
+	switch {
+	case ignored == "":
+		return req, nil, nil
+	case len(built.Defaulted) > 0 && !op.api.client.Reads(req): // the stray key may be that argument, misspelt
+		return nil, nil, errclass.InvalidParameter.Errorf("nothing was sent: this operation has no argument %s, and would have written with the default of %s",
+			ignored, strings.Join(built.Defaulted, ", "))
+	}
+	return req, []string{"Not sent, because this operation has no such argument: " + ignored}, nil
 }
 
 func (op *Operation) build(in Input) (*openapi.Request, error) {
@@ -81,14 +89,6 @@ func (op *Operation) build(in Input) (*openapi.Request, error) {
 		return op.rest.RequestWithoutBody(in.Arguments)
 	}
 	return op.rest.Request(in.Arguments, in.Files)
-}
-
-// unsent returns the note on keys that are no arguments, if there are any.
-func unsent(keys []string) []string {
-	if len(keys) == 0 {
-		return nil
-	}
-	return []string{"Not sent, because this operation has no such argument: " + strings.Join(keys, ", ")}
 }
 
 // Explain adds the way out to an error in sending req, if the API knows one.

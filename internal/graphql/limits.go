@@ -35,7 +35,8 @@ func checkTokens(source *ast.Source) error {
 		case lexer.EOF, lexer.Invalid: // the parser reports it
 			return nil
 		case lexer.BraceL, lexer.BracketL:
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return errTooDeep
 			}
 		case lexer.BraceR, lexer.BracketR:

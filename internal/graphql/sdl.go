@@ -108,7 +108,8 @@ func (g *Guide) typeSDL(t *ast.Definition, skip, size int) (text string, next in
 	for d := withProse; d <= namesAndTypes; d++ {
 		members = g.members(t, d)
 		members = members[min(skip, len(members)):]
-		if text = g.layOut(t, members); len(text) <= size {
+		text = g.layOut(t, members)
+		if len(text) <= size {
 			return text, 0
 		}
 	}

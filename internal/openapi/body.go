@@ -105,8 +105,8 @@ func (d *Document) requestBody(written *node) (*body, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.format < formatMultipart && slices.Contains(offered, typeMultipart) &&
-		slices.ContainsFunc(b.schema.properties, func(p property) bool { return p.schema.holdsBinary() }) {
+	hasFileField := slices.ContainsFunc(b.schema.properties, func(p property) bool { return p.schema.holdsBinary() })
+	if hasFileField && b.format < formatMultipart && slices.Contains(offered, typeMultipart) {
 		b.asMultipart = &body{contentType: typeMultipart, format: formatMultipart, schema: b.schema}
 	}
 	hasStyles := b.format == formatForm || !strings.HasPrefix(d.root.text("openapi"), "3.0") // multipart has them from 3.1
@@ -171,7 +171,10 @@ func (b *body) name() string { return cmp.Or(snakeCase(b.schema.title), "body") 
 
 // takesFiles reports whether the body is a file, or has fields that can be.
 func (b *body) takesFiles() bool {
-	return b != nil && (b.format == formatMultipart || b.format == formatBinary || b.asMultipart != nil)
+	if b == nil {
+		return false
+	}
+	return b.format == formatMultipart || b.format == formatBinary || b.asMultipart != nil
 }
 
 func (b *body) arguments() []*argument {

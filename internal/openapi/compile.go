@@ -161,7 +161,8 @@ func (c *compiler) merge(s, part *schema) {
 	s.items, s.extra = cmp.Or(part.items, s.items), cmp.Or(part.extra, s.extra)
 	s.nullable, s.binary = s.nullable || part.nullable, s.binary || part.binary
 	s.readOnly, s.writeOnly = s.readOnly || part.readOnly, s.writeOnly || part.writeOnly
-	s.open, s.closed, s.hasProperties = s.open || part.open, s.closed || part.closed, s.hasProperties || part.hasProperties
+	s.open, s.closed = s.open || part.open, s.closed || part.closed
+	s.hasProperties = s.hasProperties || part.hasProperties
 	s.polymorphic, s.abridged = s.polymorphic || part.polymorphic, s.abridged || part.abridged
 	if part.kinds != nil {
 		s.kinds = part.kinds

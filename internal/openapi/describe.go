@@ -59,8 +59,11 @@ func IsPart(text string) bool {
 }
 
 func cutRoot(path string) (root, steps string) {
-	for _, root := range []string{partProse, partArguments, partResponse} {
-		if steps, ok := strings.CutPrefix(path, root); ok && (steps == "" || root != partProse && strings.ContainsAny(steps[:1], ".[")) {
+	if path == partProse {
+		return partProse, ""
+	}
+	for _, root := range []string{partArguments, partResponse} {
+		if steps, ok := cutStep(path, root); ok {
 			return root, steps
 		}
 	}
@@ -123,7 +126,8 @@ func (c *compiler) introduction(p part, budget int) (d Description, isAll bool) 
 	d.Text += "Values of " + p.path + ":"
 	var listed strings.Builder
 	for i, value := range values {
-		if value = content.Abridge(value, maxProse); len(d.Text)+listed.Len()+len(value) > budget {
+		value = content.Abridge(value, maxProse)
+		if len(d.Text)+listed.Len()+len(value) > budget {
 			fmt.Fprintf(&listed, " … %d more", len(values)-i)
 			d.Folded = p.continued(i)
 			break

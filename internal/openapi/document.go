@@ -28,7 +28,7 @@ type Document struct {
 }
 
 // Open reads the document at source. Its errors give the cause but not the location.
-func Open(source Source) (*Document, error) {
+func Open(source Locator) (*Document, error) {
 	files := &loader{source: source, loaded: map[string]*file{}}
 	main := files.load(source.location())
 	if main.err != nil {

@@ -20,8 +20,8 @@ import (
 var testBase = &url.URL{Scheme: "https", Host: "api.test", Path: "/v1/"}
 
 // served returns a source for the first of files, as a server at docs.test would give them.
-func served(files ...string) Source {
-	return Source{
+func served(files ...string) Locator {
+	return Locator{
 		URL: &url.URL{Scheme: "https", Host: "docs.test", Path: "/specs/0"},
 		Fetch: func(u *url.URL) ([]byte, error) {
 			for i, text := range files {
@@ -34,11 +34,11 @@ func served(files ...string) Source {
 	}
 }
 
-func operations(t testkit.T, source Source) (loaded []*Operation, skipped []error) {
+func operations(t testkit.T, source Locator) (loaded []*Operation, skipped []error) {
 	t.Helper()
 	d, err := Open(source)
 	testkit.Must(t, err)
-	loaded, skipped, err = d.Operations(Options{BaseURL: testBase, Reserved: []string{"fetch"}})
+	loaded, skipped, err = d.Operations(Serving{BaseURL: testBase, Reserved: []string{"fetch"}})
 	testkit.Must(t, err)
 	return loaded, skipped
 }
@@ -66,7 +66,7 @@ paths:
 }
 
 func TestFilter(t *testing.T) {
-	all, _ := operations(t, Source{Path: "../../testdata/openapi/shop.yaml"})
+	all, _ := operations(t, Locator{Path: "../../testdata/openapi/shop.yaml"})
 	selected, unmatched := Filter{Names: []string{"teas/list", "addTea", "delete", "nope"}, Tags: []string{"tea", "none"}}.Apply(all)
 	testkit.Equal(t, names(selected), "teaslist addTea")
 	testkit.Equal(t, unmatched, Filter{[]string{"nope"}, []string{"none"}})
@@ -93,7 +93,7 @@ func TestAnOperationMayHaveItsOwnServer(t *testing.T) {
 	d, err := Open(served(`{openapi: 3.0.0, paths: {/a: {get: {servers: [{url: "https://up.test"}]}}}}`))
 	testkit.Must(t, err)
 	for pinned, want := range map[bool]string{false: "up.test", true: "api.test"} {
-		loaded, _, err := d.Operations(Options{BaseURL: testBase, PinBaseURL: pinned})
+		loaded, _, err := d.Operations(Serving{BaseURL: testBase, PinBaseURL: pinned})
 		testkit.Must(t, err)
 		testkit.Equal(t, loaded[0].Server.Host, want)
 	}
@@ -135,7 +135,7 @@ func TestUnusableDocuments(t *testing.T) {
 	huge := filepath.Join(t.TempDir(), "huge.json")
 	testkit.Must(t, os.WriteFile(huge, nil, 0o600))
 	testkit.Must(t, os.Truncate(huge, MaxSize+1))
-	_, err := Open(Source{Path: huge})
+	_, err := Open(Locator{Path: huge})
 	testkit.Fails(t, err, "64 MiB")
 }
 
@@ -169,14 +169,14 @@ func TestADocumentPastTheFileLimitIsRefusedWhole(t *testing.T) {
 	for i := range maxFiles {
 		fmt.Fprintf(&paths, `"/%d":{"$ref":"item-%[1]d"},`, i)
 	}
-	d, err := Open(Source{URL: testBase, Fetch: func(u *url.URL) ([]byte, error) {
+	d, err := Open(Locator{URL: testBase, Fetch: func(u *url.URL) ([]byte, error) {
 		if u.Path == testBase.Path {
 			return []byte(`{"openapi":"3.0.0","paths":{` + paths.String() + `"/":{}}}`), nil
 		}
 		return []byte(`{"get":{}}`), nil
 	}})
 	testkit.Must(t, err)
-	_, _, err = d.Operations(Options{BaseURL: testBase})
+	_, _, err = d.Operations(Serving{BaseURL: testBase})
 	testkit.Fails(t, err, "more files than the limit of 5000")
 }
 
@@ -193,7 +193,7 @@ func FuzzDocument(f *testing.F) {
 		if err != nil {
 			return
 		}
-		loaded, _, _ := d.Operations(Options{BaseURL: testBase, PinBaseURL: true})
+		loaded, _, _ := d.Operations(Serving{BaseURL: testBase, PinBaseURL: true})
 		schemas, _ := InputSchemas(loaded)
 		for i, schema := range schemas {
 			testkit.Portable(t, schema)

@@ -16,7 +16,9 @@ func (f Filter) Apply(operations []*Operation) (selected []*Operation, unmatched
 		named := func(name string) bool { return name == op.Name || name == op.ID }
 		tagged := func(tag string) bool { return slices.Contains(op.Tags, tag) }
 		unmatched = Filter{slices.DeleteFunc(unmatched.Names, named), slices.DeleteFunc(unmatched.Tags, tagged)}
-		if (len(f.Names) == 0 || slices.ContainsFunc(f.Names, named)) && (len(f.Tags) == 0 || slices.ContainsFunc(f.Tags, tagged)) {
+		hasName := len(f.Names) == 0 || slices.ContainsFunc(f.Names, named)
+		hasTag := len(f.Tags) == 0 || slices.ContainsFunc(f.Tags, tagged)
+		if hasName && hasTag {
 			selected = append(selected, op)
 		}
 	}

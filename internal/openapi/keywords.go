@@ -51,8 +51,8 @@ func ownKeywords(n *node) *schema {
 			s.readFields(n, member)
 		}
 	}
-	s.binary = s.binary || n.text("format") == "binary" ||
-		n.get("contentMediaType") != nil && n.get("contentEncoding") == nil && !isTextual(n.text("contentMediaType"))
+	isRawContent := n.get("contentMediaType") != nil && n.get("contentEncoding") == nil && !isTextual(n.text("contentMediaType"))
+	s.binary = s.binary || n.text("format") == "binary" || isRawContent
 	return s
 }
 

@@ -25,7 +25,7 @@ func (b *builder) match(arguments gjson.Result) map[*argument]gjson.Result {
 	var gathered jsonx.Members
 	for stray := range slices.Chunk(strays, 2) {
 		switch key, value := stray[0].Str, stray[1]; {
-		case object != nil && len(strays) == 2 && key == b.body.name() && value.IsObject() && !object.open && !b.hasFields(given):
+		case len(strays) == 2 && b.body.isGivenWhole(key, value) && !b.hasFields(given):
 			b.spread(value, given)
 		case object != nil && object.property(key) == nil && object.takesUnlisted(key):
 			b.fields.Add(key, jsonx.Compact(value.Raw))
@@ -39,6 +39,15 @@ func (b *builder) match(arguments gjson.Result) map[*argument]gjson.Result {
 		given[whole] = gjson.Parse(gathered.Object())
 	}
 	return given
+}
+
+// isGivenWhole reports whether a key and its value are all of a body that is listed field by field.
+func (b *body) isGivenWhole(key string, value gjson.Result) bool {
+	object := b.flattened()
+	if object == nil || object.open {
+		return false
+	}
+	return key == b.name() && value.IsObject()
 }
 
 // hasFields reports whether a field of the body is among the given arguments.
@@ -60,7 +69,8 @@ func (b *builder) spread(body gjson.Result, given map[*argument]gjson.Result) {
 // hasField reports whether s, or a variant of it, is an object with room for the field.
 func (s *schema) hasField(key string) bool {
 	return slices.ContainsFunc(s.forms(), func(f form) bool {
-		return f.kind == jsonx.Object && (f.property(key) != nil || f.takesUnlisted(key) || s.takesUnlisted(key))
+		hasRoom := f.property(key) != nil || f.takesUnlisted(key) || s.takesUnlisted(key)
+		return f.kind == jsonx.Object && hasRoom
 	})
 }
 
@@ -87,6 +97,8 @@ func (op *Operation) argument(key string) *argument {
 
 // normalise undoes what hosts do to a whole argument, and reports whether it is given.
 func (b *builder) normalise(a *argument, v gjson.Result, present bool) (_ gjson.Result, given bool) {
+	isQuoted := jsonx.IsContainer(v.Str)
+	isSingle := v.Type != gjson.JSON && !isQuoted
 	switch {
 	case !present:
 		return v, false
@@ -94,9 +106,9 @@ func (b *builder) normalise(a *argument, v gjson.Result, present bool) (_ gjson.
 		return v, a.parameter == nil
 	case jsonx.IsBlank(v) && !a.schema.admitsString(v.Str):
 		return gjson.Parse(jsonx.Null), a.parameter == nil && a.schema.nullable && v.Str != ""
-	case a == b.op.wholeBody() && jsonx.IsContainer(v.Str) && (len(a.schema.forms()) == 0 || a.schema.mayBe(jsonx.Kind(gjson.Parse(v.Str)))):
+	case a == b.op.wholeBody() && isQuoted && a.schema.admits(jsonx.Kind(gjson.Parse(v.Str))):
 		return gjson.Parse(v.Str), true // valid as a string or not, no API wants its whole body quoted
-	case a.parameter != nil && a.schema.is(jsonx.Array) && v.Type != gjson.JSON && !jsonx.IsContainer(v.Str):
+	case a.parameter != nil && a.schema.is(jsonx.Array) && isSingle:
 		return gjson.Parse("[" + v.Raw + "]"), true // in a URL, one item and a list of one are the same
 	}
 	return v, true

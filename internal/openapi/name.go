@@ -12,10 +12,12 @@ import (
 const (
 	maxToolName = 56
 	maxKey      = 64
+
+	keyPunctuation = "_.-"
 )
 
 func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
 // toolName gives an operation the name that xmcp gave it, which allowlists depend on.
@@ -29,7 +31,7 @@ func slug(text string) string {
 		switch {
 		case isAlphanumeric(r):
 			return r
-		case r == '_' || r == '-' || r == '.' || unicode.IsSpace(r):
+		case strings.ContainsRune(keyPunctuation, r) || unicode.IsSpace(r):
 			return ' '
 		}
 		return -1
@@ -42,14 +44,17 @@ func snakeCase(title string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !isAlphanumeric(r) }), "_")
 }
 
-func isForbiddenInKey(r rune) bool { return !isAlphanumeric(r) && r != '_' && r != '.' && r != '-' }
+func isForbiddenInKey(r rune) bool {
+	return !isAlphanumeric(r) && !strings.ContainsRune(keyPunctuation, r)
+}
 
 // portableKeys returns, for each name, a distinct key that every MCP host
 // accepts. A name that is already such a key is never displaced by a renamed one.
 func portableKeys(names []string) []string {
 	keys, taken := make([]string, len(names)), make(nameSet, len(names))
 	for i, name := range names {
-		if name != "" && len(name) <= maxKey && !strings.ContainsFunc(name, isForbiddenInKey) && taken[name] == 0 {
+		isPortable := name != "" && len(name) <= maxKey && !strings.ContainsFunc(name, isForbiddenInKey)
+		if isPortable && taken[name] == 0 {
 			keys[i] = taken.claim(name)
 		}
 	}

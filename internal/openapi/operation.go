@@ -46,8 +46,8 @@ func (op *Operation) IsCalled(text string) bool {
 	return isName || path == op.Path && strings.EqualFold(method, op.Method)
 }
 
-// Options say how a document's operations will be served.
-type Options struct {
+// A Serving says how a document's operations will be served.
+type Serving struct {
 	// BaseURL is the server of operations that name none of their own.
 	BaseURL *url.URL
 	// PinBaseURL makes it the server of all operations.
@@ -67,7 +67,7 @@ type Options struct {
 // Operations returns the document's operations in the order written. Each of
 // skipped names an operation or a parameter that is broken, in words that can
 // follow "Skipped". It fails only if the document as a whole is past a limit.
-func (d *Document) Operations(options Options) (operations []*Operation, skipped []error, err error) {
+func (d *Document) Operations(options Serving) (operations []*Operation, skipped []error, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	names := nameSet{}
@@ -126,7 +126,7 @@ func operationsOf(item *node) []*node {
 	return append(operations, item.get("additionalOperations").members()...)
 }
 
-func (d *Document) fill(op *Operation, item, written *node, options Options) error {
+func (d *Document) fill(op *Operation, item, written *node, options Serving) error {
 	written, err := d.files.resolve(written)
 	if err != nil {
 		return err

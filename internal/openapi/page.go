@@ -63,3 +63,9 @@ func (op *Operation) turnBody(changed map[*argument]string, first map[string]gjs
 	}
 	return next.IsObject()
 }
+
+// Source and Options are the old names.
+type (
+	Source  = Locator
+	Options = Serving
+)

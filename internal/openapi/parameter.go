@@ -79,7 +79,7 @@ func (d *Document) declaredParameters(op *Operation, item, operation *node) ([]*
 }
 
 // parameters returns an argument for each parameter that the model has to give.
-func (d *Document) parameters(op *Operation, declared []*node, options Options) ([]*argument, error) {
+func (d *Document) parameters(op *Operation, declared []*node, options Serving) ([]*argument, error) {
 	var arguments []*argument
 	undeclared := placeholders(op.Path)
 	for _, n := range declared {
@@ -141,7 +141,7 @@ func (a *argument) takeDefault() {
 }
 
 // fills reports whether a credential or the token takes the place of a parameter.
-func (o Options) fills(op *Operation, in, name string) bool {
+func (o Serving) fills(op *Operation, in, name string) bool {
 	hasToken := o.HasToken && weburl.OriginOf(op.Server) == weburl.OriginOf(o.BaseURL)
 	return hasToken && isPlace(cmp.Or(op.Token, policy.Bearer), in, name) || isSupplied(o.Credentials, op, in, name)
 }

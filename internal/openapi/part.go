@@ -28,7 +28,8 @@ func (c *compiler) descend(p part, steps string) (part, error) {
 		for strings.HasPrefix(steps, "[]") {
 			p.path, steps = p.path+"[]", steps[len("[]"):]
 		}
-		if steps = strings.TrimPrefix(steps, "."); steps == "" {
+		steps = strings.TrimPrefix(steps, ".")
+		if steps == "" {
 			p.path = strings.TrimRight(p.path, "[]") // its schema is still the array's
 			return p, nil
 		}
@@ -37,7 +38,7 @@ func (c *compiler) descend(p part, steps string) (part, error) {
 		var spelled string
 		for i, field := range object.properties {
 			for _, name := range []string{field.key, field.name} {
-				if rest, ok := strings.CutPrefix(steps, name); ok && len(name) > len(spelled) && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+				if _, ok := cutStep(steps, name); ok && len(name) > len(spelled) {
 					found, spelled = &object.properties[i], name
 				}
 			}
@@ -47,6 +48,12 @@ func (c *compiler) descend(p part, steps string) (part, error) {
 		}
 		p, steps = part{path: p.path + "." + spelled, schema: found.schema}, steps[len(spelled):]
 	}
+}
+
+// cutStep cuts name from the start of steps, if it is the whole of a step there.
+func cutStep(steps, name string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(steps, name)
+	return rest, ok && (rest == "" || strings.ContainsAny(rest[:1], ".["))
 }
 
 func (p part) skipping(step string, object *schema) (part, error) {
@@ -72,11 +79,7 @@ func (c *compiler) leaves(s *schema) []form {
 	seen := map[*schema]bool{s: true}
 	for pending := s.forms(); len(pending) > 0; pending = pending[1:] {
 		f := pending[0]
-		inner := f.items
-		if f.kind != jsonx.Array {
-			inner = f.extra
-		}
-		if inner == nil || f.kind != jsonx.Array && (f.kind != jsonx.Object || len(f.properties) > 0) {
+		if inner := f.held(); inner == nil {
 			leaves = append(leaves, f)
 		} else if held := c.compile(inner, 0); !seen[held] {
 			seen[held], pending = true, append(pending, held.forms()...)
@@ -134,7 +137,8 @@ func either(a, b *schema) *schema {
 	both := &schema{description: a.description, nullable: a.nullable || b.nullable}
 	for _, f := range append(a.forms(), b.forms()...) {
 		isSame := func(known *schema) bool {
-			return known == f.schema || known.is(f.kind) && f.kind != jsonx.Object && f.kind != jsonx.Array && slices.Equal(known.enum, f.enum)
+			isSameScalar := isScalar(f.kind) && known.is(f.kind) && slices.Equal(known.enum, f.enum)
+			return isSameScalar || known == f.schema
 		}
 		if !slices.ContainsFunc(both.variants, isSame) {
 			both.variants = append(both.variants, f.schema)

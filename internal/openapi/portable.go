@@ -193,7 +193,7 @@ func (r *renderer) form(f form, depth int, inBody bool) {
 		r.written[f] = f.ownMembers(r.enum)
 	}
 	r.write(r.written[f])
-	if f.kind != jsonx.Object && f.kind != jsonx.Array {
+	if isScalar(f.kind) {
 		if len(f.enum) > r.enum {
 			r.fold(false)
 		}
@@ -201,8 +201,9 @@ func (r *renderer) form(f form, depth int, inBody bool) {
 	}
 	recursive := slices.Contains(r.path, f.schema)
 	r.path = append(r.path, f.schema)
+	hidesItems := recursive || depth < 0 || f.items == nil
 	switch {
-	case f.kind == jsonx.Array && (recursive || depth < 0 || f.items == nil):
+	case f.kind == jsonx.Array && hidesItems:
 		if f.items != nil {
 			r.fold(!recursive)
 		}

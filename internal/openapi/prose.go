@@ -41,15 +41,17 @@ func plain(description string) string {
 		name := markup.FindStringSubmatch(match)[1]
 		marks, isKnown := tagMarks[strings.ToLower(name)]
 		isBlock := isKnown && name != "code" && name != "table"
+		isInline := closed[name] && name == strings.ToLower(name)
 		switch isEnd := strings.HasPrefix(match, "</"); {
 		case match[0] == '&':
 			return html.UnescapeString(match)
 		case strings.HasPrefix(match, "<!--"):
 			return ""
-		case name == "", !isBlock && (!closed[name] || name != strings.ToLower(name)):
+		case name == "", !isBlock && !isInline:
 			return match
 		case name == "a" && !isEnd:
-			if target = ""; linkTarget.MatchString(match) {
+			target = ""
+			if linkTarget.MatchString(match) {
 				target = " (" + html.UnescapeString(linkTarget.FindStringSubmatch(match)[1]) + ")"
 			}
 			return ""

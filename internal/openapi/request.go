@@ -22,6 +22,8 @@ type Request struct {
 	Body   Payload
 	// Ignored lists the given keys that are no argument of the operation.
 	Ignored []string
+	// Defaulted lists the required arguments that were left out, and have their defaults.
+	Defaulted []string
 }
 
 // A builder collects the parts of a request.
@@ -65,8 +67,8 @@ func (b *builder) build(wanted []*argument, given map[*argument]gjson.Result) (*
 		v, ok := given[a]
 		v, ok = b.normalise(a, v, ok)
 		switch {
-		case a.fallback != "" && (!ok || v.Type == gjson.Null):
-			v = gjson.Parse(a.fallback)
+		case a.fallback != "" && (!ok || jsonx.IsBlank(v)):
+			v, b.Defaulted = gjson.Parse(a.fallback), append(b.Defaulted, a.key)
 		case !ok && a.required:
 			return nil, fmt.Errorf("the required argument %s is missing", a.key)
 		case !ok:

@@ -229,3 +229,40 @@ func TestMultipart(t *testing.T) {
 		testkit.Equal(t, bodyOf(t, req), boundary+"\r\n"+strings.Join(c.parts, "\r\n"+boundary+"\r\n")+"\r\n"+boundary+"--\r\n")
 	}
 }
+
+func TestARequiredParameterWithADefaultMayBeLeftOut(t *testing.T) {
+	op := only(t, v3, "/{user}", `{get: {parameters: [{name: user, in: path, schema: {type: string, default: me}},
+		{name: api-version, in: query, required: true, schema: {type: string, default: 2024-01-01}},
+		{name: tag, in: query, required: true, schema: {type: array, default: a}},
+		{name: C, in: header, required: true, schema: {type: integer, default: "2"}},
+		{name: optional, in: query, schema: {default: 1}}]}}`)
+	for _, arguments := range []string{"{}", `{"user":null,"api-version":"","C":"null"}`} {
+		req := build(t, op, arguments)
+		testkit.Equal(t, req.URL.RequestURI()+" "+req.Header.Get("C"), "/v1/me?api-version=2024-01-01&tag=a 2")
+	}
+	testkit.Has(t, build(t, op, `{"api-version":"7"}`).URL.RawQuery, "api-version=7&")
+	schemas, err := InputSchemas([]*Operation{op})
+	testkit.Must(t, err)
+	testkit.Lacks(t, schemas[0], "required")
+
+	form := only(t, v2, "/", `{post: {parameters: [{name: grant, in: formData, required: true, type: string, default: password}]}}`)
+	testkit.Equal(t, bodyOf(t, build(t, form, "{}")), "grant=password")
+
+	for _, filler := range []string{`{default: ""}`, "{default: null}", "{type: integer, default: none}", "{type: array, default: []}"} {
+		_, err := only(t, v3, "/", "{delete: {parameters: [{name: c, in: query, required: true, schema: "+filler+"}]}}").Request(gjson.Parse("{}"), nil)
+		testkit.Fails(t, err, "c is missing")
+	}
+}
+
+func TestABodyFromElsewhere(t *testing.T) {
+	op := only(t, v3, "/{id}", `{put: {requestBody: {required: true, content: {application/merge-patch+json: {schema: {required: [a], properties: {a: {}}}}}}}}`)
+	req, err := op.RequestWithoutBody(gjson.Parse(`{"id":7}`))
+	testkit.Must(t, err)
+	testkit.Equal(t, fmt.Sprint(req.URL.Path, " ", req.Header.Get("Content-Type"), " ", req.Body.Size), "/v1/7 application/merge-patch+json 0")
+	_, err = op.RequestWithoutBody(gjson.Parse(`{"id":7,"a":1}`))
+	testkit.Fails(t, err, "no part of the body")
+
+	req, err = withBody(t, "*/*", "{}").RequestWithoutBody(gjson.Parse("{}"))
+	testkit.Must(t, err)
+	testkit.Equal(t, req.Header.Get("Content-Type"), "")
+}

@@ -81,11 +81,30 @@ func (s *schema) forms() []form {
 	return forms
 }
 
+func isScalar(kind string) bool { return kind != jsonx.Object && kind != jsonx.Array }
+
 func (s *schema) is(kind string) bool { return len(s.kinds) == 1 && s.kinds[0] == kind }
 
 // mayBe reports whether one of s's forms has the given kind.
 func (s *schema) mayBe(kind string) bool {
 	return slices.ContainsFunc(s.forms(), func(f form) bool { return f.kind == kind })
+}
+
+// admits is [schema.mayBe] that also holds for a schema of any value.
+func (s *schema) admits(kind string) bool { return len(s.forms()) == 0 || s.mayBe(kind) }
+
+// hasOtherThanObjects reports whether s names a kind, and is not just an object.
+func (s *schema) hasOtherThanObjects() bool { return len(s.kinds) > 0 && !s.is(jsonx.Object) }
+
+// held returns the schema of what f holds, if it is an array or a map.
+func (f form) held() *node {
+	switch {
+	case f.kind == jsonx.Array:
+		return f.items
+	case f.kind == jsonx.Object && len(f.properties) == 0:
+		return f.extra
+	}
+	return nil
 }
 
 // property finds a field by its key, or by its written name.
@@ -99,15 +118,16 @@ func (s *schema) property(key string) *property {
 
 // takesUnlisted reports whether s gives reason to expect a field that it does not list.
 func (s *schema) takesUnlisted(name string) bool {
-	return s.open || s.polymorphic || s.abridged || slices.Contains(s.required, name) || slices.Contains(s.mentioned, name)
+	mayHaveAny := s.open || s.polymorphic || s.abridged
+	return mayHaveAny || slices.Contains(s.required, name) || slices.Contains(s.mentioned, name)
 }
 
 // admitsString reports whether text is a value of s as it stands.
 func (s *schema) admitsString(text string) bool {
 	forms := s.forms()
 	return len(forms) == 0 || slices.ContainsFunc(forms, func(f form) bool {
-		return f.kind == jsonx.String &&
-			(f.enum == nil || slices.ContainsFunc(f.enum, func(value string) bool { return gjson.Parse(value).String() == text }))
+		isListed := slices.ContainsFunc(f.enum, func(value string) bool { return gjson.Parse(value).String() == text })
+		return f.kind == jsonx.String && (f.enum == nil || isListed)
 	})
 }
 

@@ -33,8 +33,8 @@ var (
 	errAlone        = errors.New("it is in another file, which is not fetched here")
 )
 
-// A Source is where a document is: at Path, or at URL.
-type Source struct {
+// A Locator says where a document is: at Path, or at URL.
+type Locator struct {
 	Path string
 	URL  *url.URL
 	// Fetch returns what is at URL, or at another URL of the same origin. A
@@ -45,7 +45,7 @@ type Source struct {
 	Data []byte
 }
 
-func (s Source) location() string {
+func (s Locator) location() string {
 	if s.URL != nil {
 		return s.URL.String()
 	}
@@ -61,7 +61,7 @@ type file struct {
 
 // A loader reads each file of a document once, within the limits on all of them.
 type loader struct {
-	source Source
+	source Locator
 	loaded map[string]*file
 	size   int
 	// exceeded is the first limit that a file passed, which stops the whole document.
@@ -84,7 +84,8 @@ func (l *loader) load(location string) *file {
 	if l.size += len(data); l.size > MaxSize {
 		err = ErrTooLarge
 	}
-	if f.err = err; err == nil {
+	f.err = err
+	if err == nil {
 		f.root = &node{file: f}
 		f.root.raw, f.err = toJSON(data)
 	}

@@ -11,7 +11,10 @@ import (
 
 // isPlace reports whether a token in p takes the place of a parameter.
 func isPlace(p policy.Place, in, name string) bool {
-	return p.In == in && (p.Name == name || in == inHeader && strings.EqualFold(p.Name, name))
+	if in == inHeader {
+		return p.In == in && strings.EqualFold(p.Name, name)
+	}
+	return p.In == in && p.Name == name
 }
 
 // placeRank orders the ways to send a token. A URL ends up in logs, and Basic wants a password.
@@ -90,7 +93,8 @@ func (d *Document) tokenOf(name string, scheme *node) policy.Place {
 func describedScheme(prose string) string {
 	words := strings.Fields(prose)
 	for i, word := range words {
-		if word = strings.ToLower(word); !strings.HasPrefix(word, "prefix") && !strings.HasPrefix(word, "prepend") {
+		word = strings.ToLower(word)
+		if !strings.HasPrefix(word, "prefix") && !strings.HasPrefix(word, "prepend") {
 			continue
 		}
 		for _, after := range words[i+1 : min(i+4, len(words))] {

@@ -31,7 +31,7 @@ func TestTheModelIsNotAskedForTheToken(t *testing.T) {
 	d, err := Open(served("{" + v3 + ", components: {securitySchemes: " + schemes + "}, " +
 		"paths: {/: {get: {security: [{query: []}], parameters: [{name: key, in: query}, {name: q, in: query}]}}}}"))
 	testkit.Must(t, err)
-	loaded, _, err := d.Operations(Options{BaseURL: testBase, HasToken: true})
+	loaded, _, err := d.Operations(Serving{BaseURL: testBase, HasToken: true})
 	testkit.Must(t, err)
 	testkit.Equal(t, inputSchema(t, loaded[0]).Get("properties.@keys").Raw, `["q"]`)
 }

@@ -46,7 +46,7 @@ func (op *Operation) Linked(arguments gjson.Result, from, to *url.URL) (_ string
 		}
 		changed[a] = jsonx.Quote(values[0])
 	}
-	return op.replaced(arguments, changed), len(changed) > 0
+	return op.replaced(arguments, changed), len(changed) > 0 && to.Path == from.Path
 }
 
 // argumentIn finds an argument by its place in the request and the API's name for it.

@@ -32,12 +32,13 @@ func (c *compiler) settle(s *schema, parts []*node, depth int) {
 		}
 	}
 	extensions := c.extensions(s, parts, depth)
-	ofObjects := !slices.ContainsFunc(slices.Concat(choices...), func(v *schema) bool { return len(v.kinds) > 0 && !v.is(jsonx.Object) })
+	ofObjects := !slices.ContainsFunc(slices.Concat(choices...), (*schema).hasOtherThanObjects)
+	isCompound := len(choices) > 1 || len(extensions) > 0
 	switch {
-	case len(s.properties) > 0 || ofObjects && (len(choices) > 1 || len(extensions) > 0):
+	case len(s.properties) > 0 || ofObjects && isCompound:
 		c.absorb(s, append(choices, extensions))
 	case len(choices) > 0:
-		s.abridged = s.abridged || len(choices) > 1 || len(extensions) > 0
+		s.abridged = s.abridged || isCompound
 		c.choose(s, choices[len(choices)-1])
 	}
 }
@@ -133,7 +134,9 @@ func (c *compiler) absorb(s *schema, choices [][]*schema) {
 		if !c.afford(s, len(v.properties)+len(s.mentioned)+len(v.required)) {
 			return
 		}
-		s.abridged, s.polymorphic = s.abridged || v.abridged || v.open && !s.open, s.polymorphic || v.polymorphic
+		isMoreOpen := v.open && !s.open
+		s.abridged = s.abridged || v.abridged || isMoreOpen
+		s.polymorphic = s.polymorphic || v.polymorphic
 		s.mentioned = united(s.mentioned, united(v.required, v.mentioned))
 		for _, p := range v.properties {
 			at, known := position[p.name]
@@ -153,7 +156,7 @@ func (c *compiler) absorb(s *schema, choices [][]*schema) {
 		}
 	}
 	s.hasProperties = s.hasProperties || len(s.properties) > 0
-	if len(s.kinds) == 0 && slices.ContainsFunc(variants, func(v *schema) bool { return len(v.kinds) > 0 && !v.is(jsonx.Object) }) {
+	if len(s.kinds) == 0 && slices.ContainsFunc(variants, (*schema).hasOtherThanObjects) {
 		s.kinds = united(kindsOf(variants), []string{jsonx.Object})
 	}
 }
@@ -176,7 +179,8 @@ func (c *compiler) field(p *property) *schema {
 	}
 	first := c.compile(p.node, 0)
 	if len(p.others) == 0 {
-		if p.schema = first; p.unchecked {
+		p.schema = first
+		if p.unchecked {
 			p.schema = new(*first)
 			p.schema.unchecked, p.schema.linked = true, false
 		}
@@ -185,8 +189,8 @@ func (c *compiler) field(p *property) *schema {
 	definitions := append([]*node{p.node}, p.others...)
 	s := &schema{}
 	variants := c.flatten(s, definitions, 0)
-	if kinds := kindsOf(variants); len(kinds) == 1 && kinds[0] != jsonx.Object && kinds[0] != jsonx.Array &&
-		!slices.ContainsFunc(variants, func(v *schema) bool { return len(v.kinds) == 0 || v.binary }) {
+	hasUntyped := slices.ContainsFunc(variants, func(v *schema) bool { return len(v.kinds) == 0 || v.binary })
+	if kinds := kindsOf(variants); len(kinds) == 1 && isScalar(kinds[0]) && !hasUntyped {
 		s.kinds = kinds // so that the values of a tag make one enum
 	}
 	if len(variants) == 1 {

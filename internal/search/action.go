@@ -63,7 +63,8 @@ func actionsOf(method string, endsInValue bool, names ...[]string) (said, implie
 		if len(name) == 0 || plainVerbs[name[0]] == unstated || strings.EqualFold(name[0], method) {
 			continue
 		}
-		if said = plainVerbs[name[0]]; method == http.MethodPost {
+		said = plainVerbs[name[0]]
+		if method == http.MethodPost {
 			implied = said
 		}
 		return said, implied

@@ -82,9 +82,10 @@ func (index *Index) match(q query, weights []float64) match {
 				best[p.entry] = max(best[p.entry], nearness*strengths[p.fields])
 			}
 		}
+		isTelling := !t.isPlain || len(q.terms) == 1
 		for e, strength := range best {
 			m.coverage[e] += weights[i] * strength
-			m.isFound[e] = m.isFound[e] || strength > 0 && (!t.isPlain || len(q.terms) == 1)
+			m.isFound[e] = m.isFound[e] || strength > 0 && isTelling
 		}
 	}
 	return m

@@ -48,7 +48,7 @@ func readQueries(t testing.TB, name string) (queries []labelled, indexes map[str
 
 func indexFile(t testing.TB, path string) *Index {
 	if filepath.Ext(path) != ".graphql" {
-		return indexOf(t, "", openapi.Source{Path: path})
+		return indexOf(t, "", openapi.Locator{Path: path})
 	}
 	sdl, err := os.ReadFile(path)
 	testkit.Must(t, err)

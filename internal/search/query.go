@@ -68,7 +68,8 @@ func parse(text string) query {
 	object, inPhrase := -1, true
 	for i, word := range words {
 		inPhrase = inPhrase && (object < 0 || !slices.Contains(prepositions, word))
-		if isStopWord(word) && word != "my" || word == "new" && q.action == creating {
+		repeatsVerb := word == "new" && q.action == creating
+		if repeatsVerb || isStopWord(word) && word != "my" {
 			continue
 		}
 		t := term{stem: stem(word), joined: compounds(words, i), isVerb: i == 0 && q.action != unstated && word != "who"}
@@ -93,10 +94,13 @@ func actionAsked(words []string) action {
 		return unstated
 	}
 	known := cmp.Or(plainVerbs[stem(words[0])], tellingVerbs[stem(words[0])])
-	if known == unstated && len(words) > 1 && !isPlural(words[0]) && (slices.Contains(determiners, words[1]) || words[1] == "on" || words[1] == "to") {
+	if known != unstated || len(words) == 1 || isPlural(words[0]) {
+		return known
+	}
+	if slices.Contains(determiners, words[1]) || words[1] == "on" || words[1] == "to" {
 		return acting
 	}
-	return known
+	return unstated
 }
 
 func compounds(words []string, at int) (joined []string) {

@@ -10,17 +10,17 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
-func indexOf(t testing.TB, name string, source openapi.Source) *Index {
+func indexOf(t testing.TB, name string, source openapi.Locator) *Index {
 	t.Helper()
 	document, err := openapi.Open(source)
 	testkit.Must(t, err)
-	operations, _, err := document.Operations(openapi.Options{BaseURL: &url.URL{Scheme: "https", Host: "api.test"}, PinBaseURL: true})
+	operations, _, err := document.Operations(openapi.Serving{BaseURL: &url.URL{Scheme: "https", Host: "api.test"}, PinBaseURL: true})
 	testkit.Must(t, err)
 	return NewIndex(name, operations)
 }
 
 func withPaths(t testing.TB, name, paths string) *Index {
-	return indexOf(t, name, openapi.Source{Path: name, Data: []byte("openapi: 3.0.0\npaths:" + paths)})
+	return indexOf(t, name, openapi.Locator{Path: name, Data: []byte("openapi: 3.0.0\npaths:" + paths)})
 }
 
 func withSchema(t testing.TB, sdl string) *Index {

@@ -30,9 +30,7 @@ func split(text string) []string {
 	var spaced strings.Builder
 	var last rune
 	for at, r := range text {
-		// "DNSRecord" has two words, and "VLANs" one.
-		endsAcronym := unicode.IsUpper(last) && unicode.IsUpper(r) && at+2 < len(text) && isLower(text[at+1]) && isLower(text[at+2])
-		if unicode.IsUpper(r) && (unicode.IsLower(last) || unicode.IsDigit(last)) || endsAcronym {
+		if unicode.IsUpper(r) && endsWord(last, text[at+1:]) {
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))
@@ -48,6 +46,15 @@ func split(text string) []string {
 		}
 	}
 	return words
+}
+
+// endsWord reports whether last ends a word, when a capital and then rest follow it.
+// "DNSRecord" has two words, and "VLANs" one.
+func endsWord(last rune, rest string) bool {
+	if unicode.IsUpper(last) {
+		return len(rest) > 1 && isLower(rest[0]) && isLower(rest[1])
+	}
+	return unicode.IsLower(last) || unicode.IsDigit(last)
 }
 
 func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
@@ -72,10 +79,11 @@ func stem(word string) string {
 	const minStem = 3
 	strip := func(suffix string) bool {
 		rest, ok := strings.CutSuffix(word, suffix)
-		if ok = ok && len(rest) >= minStem; ok {
-			word = rest
+		if !ok || len(rest) < minStem {
+			return false
 		}
-		return ok
+		word = rest
+		return true
 	}
 	if strip("ies") || strip("ied") {
 		return word + "y"
