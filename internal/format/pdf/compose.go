@@ -2,44 +2,96 @@ package pdf
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 )
 
-// compose writes pages, each under a heading whose anchor is page=N.
-func compose(pages []page) *document.Document {
-	doc := &document.Document{Wrapped: true, Anchors: map[string]document.Section{}, Notes: describeFlaws(pages)}
+// compose writes pages, each under a heading whose anchor is page=N. So that a
+// match is listed with both, the document's map names the page beside each heading.
+func (f *file) compose(pages []page, options format.Options, extent string) (*document.Document, error) {
+	doc := &document.Document{Wrapped: true, Notes: slices.Concat([]string{extent}, f.notes, describeFlaws(pages))}
 	var text strings.Builder
+	under := "" // the last heading so far
 	for i, p := range pages {
 		if i > 0 {
 			text.WriteString("\n")
 		}
-		number := strconv.Itoa(p.number)
-		doc.Headings = append(doc.Headings, document.Section{Level: 1, Title: "Page " + number, Anchor: "page=" + number, Start: text.Len()})
-		text.WriteString("# Page " + number + "\n")
-		for _, l := range p.lines {
-			text.WriteString(l.text)
-			text.WriteString("\n")
+		written, err := p.write(options.Plain)
+		if err != nil || text.Len() > markdown.MaxOutput {
+			return nil, tooMuchText(pages[0].number)
+		}
+		title := "Page " + strconv.Itoa(p.number)
+		doc.Headings = append(doc.Headings, document.Section{Level: 1, Title: title + under, Anchor: "page=" + strconv.Itoa(p.number), Start: text.Len()})
+		text.WriteString("# " + title + "\n")
+		for _, h := range written.Headings {
+			under = ", in " + h.Title
+			doc.Headings = append(doc.Headings, document.Section{Level: h.Level, Title: h.Title + " (" + title + ")", Start: text.Len() + h.Start})
+		}
+		if written.Text != "" {
+			text.WriteString(written.Text + "\n")
 		}
 	}
 	doc.Text = text.String()
 	doc.CloseHeadings()
-	doc.NameHeadings()
-	return doc
+	return doc, nil
 }
 
-// offsetOf returns where [compose] wrote a line of a page. The first starts with the page's heading.
-func offsetOf(heading document.Section, p page, line int) int {
-	offset := heading.Start
-	if line > 0 {
-		offset += len("# " + heading.Title + "\n")
+// write gives a page's blocks, with its headings a level below its own.
+func (p page) write(plain bool) (_ *document.Document, err error) {
+	w := markdown.NewWriter(plain, func(failure error) { err = failure })
+	for i, b := range p.blocks {
+		switch b.Kind {
+		case layout.Heading:
+			w.Heading(b.Level+1, w.Inline(b.Spans), "")
+		case layout.Table:
+			w.Table(cellTexts(w, b.Rows))
+		case layout.Code:
+			if b.Opens {
+				w.Code("")
+			}
+			w.Code(b.Text())
+		case layout.Prose:
+			if line := proseOf(w, b); i == 0 || b.Opens || p.blocks[i-1].Kind != layout.Prose {
+				w.Paragraph(line)
+			} else {
+				w.EndLine()
+				w.Verbatim(line)
+			}
+		}
 	}
-	for _, l := range p.lines[:line] {
-		offset += len(l.text) + len("\n")
+	w.Paragraph(strings.Join(p.remarks, "\n"))
+	return w.Document(), err
+}
+
+// markup is how a printed line starts that would read as a heading, a row or a fence.
+var markup = regexp.MustCompile("^(#+ |\\||```)")
+
+func proseOf(w *markdown.Writer, b layout.Block) string {
+	if b.Spans[0].Text == "" {
+		return w.Target(b.Spans[0].Link)
 	}
-	return offset
+	line := w.Inline(b.Spans)
+	if markup.MatchString(line) {
+		return `\` + line
+	}
+	return line
+}
+
+func cellTexts(w *markdown.Writer, rows [][]layout.Cell) [][]string {
+	texts := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, cell := range row {
+			texts[i] = append(texts[i], w.Inline(cell))
+		}
+	}
+	return texts
 }
 
 func pageRange(first, last int) string {

@@ -1,166 +1,119 @@
 package pdf
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"strings"
 	"sync"
 
-	"github.com/klippa-app/go-pdfium"
-	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-
-	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/pdfium"
 )
 
-// A file is an open PDF, in an instance of PDFium that has seen no other.
+// A file is an open PDF, with what has been learnt of it.
 type file struct {
-	pdfium pdfium.Pdfium
-	doc    references.FPDF_DOCUMENT
-	src    format.Source
-
-	pageCount, pagesRead int
-	// form is empty unless the file has fields.
-	form references.FPDF_FORMHANDLE
+	*reader
+	pageCount int
 	// notes say what every view of the file may lack.
-	notes     []string
-	bookmarks func() (*bookmarks, error)
+	notes        []string
+	hasBookmarks bool
+	// contents and norm are nil until they are needed.
+	contents *contents
+	norm     *layout.Norm
 }
 
-// maxWarmPages keeps a warm file small: PDFium holds on to what it has parsed.
-const maxWarmPages = 300
-
-// warm keeps the engine, and the last file open, since a reader of one page often wants the next.
+// warm keeps the last file open, since a reader of one page often wants the next.
 var warm struct {
 	sync.Mutex
 	file *file
 }
 
-// withFile makes a method of file, which takes a section's name, into a hook of a format.
-func withFile[T any](read func(*file, string) (*T, error)) func(format.Source, format.Options) (*T, error) {
-	return func(src format.Source, options format.Options) (*T, error) {
+// withFile makes a method of file into a hook of a format.
+func withFile[T any](read func(*file, format.Options) (*T, error)) func(format.Source, format.Options) (*T, error) {
+	return func(src format.Source, options format.Options) (result *T, err error) {
 		warm.Lock()
 		defer warm.Unlock()
-		if err := warmUp(src); err != nil {
-			return nil, err
-		}
-		result, err := read(warm.file, sectionName(options.Section))
-		if _, missing := errors.AsType[sectionError](err); err != nil && !missing {
-			coolDown() // PDFium may have stopped anywhere
-			return nil, explain(err)
-		}
-		if warm.file.pagesRead > maxWarmPages {
+		if warm.file == nil || src.ID == 0 || src.ID != warm.file.src.ID {
 			coolDown()
+			if warm.file, err = openFile(src); err != nil {
+				return nil, err
+			}
 		}
-		if err != nil {
-			return nil, fault.Argument.Errorf("%w", err)
+		options.Section = sectionName(options.Section)
+		result, err = read(warm.file, options)
+		if broken := warm.file.Err(); broken != nil {
+			coolDown()
+			return nil, broken
 		}
-		return result, nil
+		return result, err
 	}
 }
 
-// warmUp makes data the warm file.
-func warmUp(src format.Source) (err error) {
-	if warm.file != nil && src.ID != 0 && warm.file.src.ID == src.ID {
-		return nil
-	}
-	coolDown()
-	if err := checkEnds(src); err != nil {
-		return err
-	}
-	warm.file, err = openFile(src)
-	return err
-}
-
-var engine = sync.OnceValues(startEngine)
-
-func prepare() error {
-	_, err := engine()
-	return err
-}
-
-// coolDown discards the warm file with its instance, whose memory never shrinks.
 func coolDown() {
 	if warm.file != nil {
-		warm.file.close()
+		warm.file.Close()
 		warm.file = nil
 	}
 }
 
-// openFile opens data in a new instance of the warm engine. The caller must close it.
 func openFile(src format.Source) (*file, error) {
-	pool, err := engine()
+	if err := checkEnds(src); err != nil {
+		return nil, err
+	}
+	r, err := newReader(src)
 	if err != nil {
 		return nil, err
 	}
-	instance, err := pool.GetInstanceWithContext(context.Background())
-	if err != nil {
-		return nil, fmt.Errorf("the PDF reader cannot start: %w", err)
+	f := &file{
+		reader:       r,
+		pageCount:    r.Call("FPDF_GetPageCount", r.Document),
+		hasBookmarks: r.Call("FPDFBookmark_GetFirstChild", r.Document, 0) != 0,
 	}
-	f := &file{pdfium: instance, src: src}
-	if err := f.open(); err != nil {
-		f.close()
-		return nil, explain(err)
+	if r.Call("FPDF_DocumentHasValidCrossReferenceTable", r.Document) == 0 {
+		f.notes = append(f.notes, "The file's index is damaged and was rebuilt, so parts may be missing.")
+	}
+	if r.Call("FPDFDoc_GetAttachmentCount", r.Document) > 0 {
+		f.notes = append(f.notes, "Files that are attached to the PDF are not shown.")
+	}
+	if r.Call("FPDF_GetFormType", r.Document) == xfaForm {
+		f.notes = append(f.notes, "The file is an XFA form, which is not supported: its pages may only stand in for the form.")
 	}
 	return f, nil
 }
 
-func (f *file) close() {
-	f.closeForm()
-	_ = f.pdfium.Close() // the instance is gone whatever this says
+// A reader reads the pages of a file with one instance of PDFium.
+type reader struct {
+	*pdfium.Instance
+	src format.Source
+	// form is zero unless the file has fields.
+	form int
+	// keys are C strings.
+	keys struct{ contents, name, state int }
+	// bytesToOpen is what PDFium had read before any page.
+	bytesToOpen int
 }
 
-func (f *file) open() error {
-	opened, err := f.pdfium.OpenDocument(&requests.OpenDocument{FileReader: io.NewSectionReader(f.src, 0, f.src.Size()), FileReaderSize: f.src.Size()})
+func newReader(src format.Source) (*reader, error) {
+	instance, err := pdfium.Open(src, src.Size())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	f.doc, f.bookmarks = opened.Document, sync.OnceValues(f.readBookmarks)
-	count, err := f.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: f.doc})
-	if err != nil {
-		return err
-	}
-	if f.pageCount = count.PageCount; f.pageCount < 1 {
-		return pdfiumerrors.ErrFormat
-	}
-	table, err := f.pdfium.FPDF_DocumentHasValidCrossReferenceTable(&requests.FPDF_DocumentHasValidCrossReferenceTable{Document: f.doc})
-	if err != nil {
-		return err
-	}
-	if !table.DocumentHasValidCrossReferenceTable {
-		f.notes = append(f.notes, "The file's index is damaged and was rebuilt, so parts may be missing.")
-	}
-	attached, err := f.pdfium.FPDFDoc_GetAttachmentCount(&requests.FPDFDoc_GetAttachmentCount{Document: f.doc})
-	if err != nil {
-		return err
-	}
-	if attached.AttachmentCount > 0 {
-		f.notes = append(f.notes, "Files that are attached to the PDF are not shown.")
-	}
-	return f.openForm()
+	r := &reader{Instance: instance, src: src}
+	r.keys.contents, r.keys.name, r.keys.state = r.CString("Contents"), r.CString("Name"), r.CString("AS")
+	r.openForm()
+	r.bytesToOpen = r.BytesRead()
+	return r, nil
 }
 
-// pageRef names a page, counted from 1, which go-pdfium keeps loaded until another is named.
-func (f *file) pageRef(number int) requests.Page {
-	return requests.Page{ByIndex: &requests.PageByIndex{Document: f.doc, Index: number - 1}}
-}
-
-// explain words an error of PDFium as a cause.
-func explain(err error) error {
-	switch {
-	case errors.Is(err, pdfiumerrors.ErrPassword):
-		return errors.New("it is protected by a password")
-	case errors.Is(err, pdfiumerrors.ErrSecurity):
-		return errors.New("it is encrypted for a certificate or a rights-management system")
-	case errors.Is(err, pdfiumerrors.ErrPage):
-		return errors.New("the page is damaged")
-	case errors.Is(err, pdfiumerrors.ErrFormat), errors.Is(err, pdfiumerrors.ErrFile):
-		return errors.New("it is damaged: its pages cannot be found")
+// loadPage returns a page, counted from 1, or zero if it is damaged. PDFium keeps
+// every image that it has met, so an instance that has read much is replaced first.
+func (r *reader) loadPage(number int) (handle int, _ error) {
+	const maxKept = 48 << 20
+	if r.BytesRead()-r.bytesToOpen > maxKept {
+		fresh, err := newReader(r.src)
+		if err != nil {
+			return 0, err
+		}
+		r.Close()
+		*r = *fresh
 	}
-	cause, _, _ := strings.Cut(err.Error(), "\n") // a stack trace follows
-	return fmt.Errorf("it is damaged, or needs more than %d MiB to read (%s)", maxMemory>>20, cause)
+	return r.Call("FPDF_LoadPage", r.Document, number-1), r.Err()
 }

@@ -2,63 +2,75 @@ package pdf
 
 import (
 	"cmp"
-	"fmt"
+	"strings"
 
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/structs"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 )
 
-// noViewer has the callbacks that go-pdfium requires of a program that opens a form.
-var noViewer = structs.FPDF_FORMFILLINFO{
-	FFI_Invalidate:         func(references.FPDF_PAGE, float64, float64, float64, float64) {},
-	FFI_SetCursor:          func(enums.FXCT) {},
-	FFI_SetTimer:           func(int, func(int)) int { return 0 },
-	FFI_KillTimer:          func(int) {},
-	FFI_GetLocalTime:       func() structs.FPDF_SYSTEMTIME { return structs.FPDF_SYSTEMTIME{} },
-	FFI_GetPage:            func(references.FPDF_DOCUMENT, int) *references.FPDF_PAGE { return nil },
-	FFI_GetRotation:        func(references.FPDF_PAGE) enums.FPDF_PAGE_ROTATION { return enums.FPDF_PAGE_ROTATION_NONE },
-	FFI_ExecuteNamedAction: func(string) {},
-}
+// The kinds of form.
+const noForm, xfaForm = 0, 2
 
-func (f *file) openForm() error {
-	kind, err := f.pdfium.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.doc})
-	if err != nil || kind.FormType == enums.FPDF_FORMTYPE_NONE {
-		return err
-	}
-	if kind.FormType == enums.FPDF_FORMTYPE_XFA_FULL {
-		f.notes = append(f.notes, "The file is an XFA form, which is not supported: its pages may only stand in for the form.")
-	}
-	form, err := f.pdfium.FPDFDOC_InitFormFillEnvironment(&requests.FPDFDOC_InitFormFillEnvironment{Document: f.doc, FormFillInfo: noViewer})
-	if err != nil {
-		return err
-	}
-	f.form = form.FormHandle
-	return nil
-}
+// The kinds of field that have something to say.
+const (
+	checkBox = 2 + iota
+	radioButton
+	comboBox
+	listBox
+	textField
+)
 
-// closeForm must come before closing the instance, which go-pdfium would otherwise keep for good.
-func (f *file) closeForm() {
-	if f.form != "" {
-		_, _ = f.pdfium.FPDFDOC_ExitFormFillEnvironment(&requests.FPDFDOC_ExitFormFillEnvironment{FormHandle: f.form}) // only a broken instance fails
+// openForm gives PDFium a viewer that has a version and none of the callbacks.
+func (r *reader) openForm() {
+	if r.Call("FPDF_GetFormType", r.Document) != noForm {
+		viewer := r.Call("calloc", r.Call("FPDF_FORMFILLINFO_Size"), 1)
+		r.Memory(viewer, 1)[0] = 1
+		r.form = r.Call("FPDFDOC_InitFormFillEnvironment", r.Document, viewer)
 	}
 }
 
-// describeField prefers the name that a field shows to people. go-pdfium's
-// errors here mean that the annotation belongs to no field.
-func (f *file) describeField(annotation references.FPDF_ANNOTATION) string {
-	value, err := f.pdfium.FPDFAnnot_GetFormFieldValue(&requests.FPDFAnnot_GetFormFieldValue{FormHandle: f.form, Annotation: annotation})
-	if err != nil || oneLine(value.FormFieldValue) == "" {
-		return ""
+func (s *scene) readField(annotation int) {
+	field := layout.Field{Box: rectOf(s.Struct("FPDFAnnot_GetRect", annotation))}
+	switch s.Call("FPDFAnnot_GetFormFieldType", s.form, annotation) {
+	case checkBox, radioButton:
+		field.Value = layout.Unticked
+		if s.isTicked(annotation) {
+			field.Value = layout.Ticked
+		}
+	case comboBox, listBox:
+		field.Value = cmp.Or(s.chosen(annotation), s.fieldText("FPDFAnnot_GetFormFieldValue", annotation))
+	case textField:
+		field.Value = s.fieldText("FPDFAnnot_GetFormFieldValue", annotation)
 	}
-	name, err := f.pdfium.FPDFAnnot_GetFormFieldName(&requests.FPDFAnnot_GetFormFieldName{FormHandle: f.form, Annotation: annotation})
-	if err != nil {
-		return ""
+	if field.Value != "" {
+		field.Name = cmp.Or(s.fieldText("FPDFAnnot_GetFormFieldAlternateName", annotation), s.fieldText("FPDFAnnot_GetFormFieldName", annotation))
+		s.drawn.Fields = append(s.drawn.Fields, field)
 	}
-	shown, err := f.pdfium.FPDFAnnot_GetFormFieldAlternateName(&requests.FPDFAnnot_GetFormFieldAlternateName{FormHandle: f.form, Annotation: annotation})
-	if err != nil {
-		return ""
+}
+
+// isTicked goes by the state that a box is drawn in or, if it has none, by its field's value.
+func (s *scene) isTicked(annotation int) bool {
+	state := s.Text("FPDFAnnot_GetStringValue", annotation, s.keys.state)
+	if state == "" {
+		value := s.fieldText("FPDFAnnot_GetFormFieldValue", annotation)
+		isAlone := s.Call("FPDFAnnot_GetFormControlCount", s.form, annotation) == 1
+		if isAlone || value == s.fieldText("FPDFAnnot_GetFormFieldExportValue", annotation) {
+			state = value
+		}
 	}
-	return fmt.Sprintf("[Field %s: %s]", oneLine(cmp.Or(shown.FormFieldAlternateName, name.FormFieldName)), oneLine(value.FormFieldValue))
+	return state != "" && state != "Off"
+}
+
+func (s *scene) fieldText(function string, annotation int) string {
+	return oneLine(s.Text(function, s.form, annotation))
+}
+
+// chosen returns the labels of the options that are selected.
+func (s *scene) chosen(annotation int) string {
+	var labels []string
+	for i := range s.Call("FPDFAnnot_GetOptionCount", s.form, annotation) {
+		if s.Call("FPDFAnnot_IsOptionSelected", s.form, annotation, i) != 0 {
+			labels = append(labels, oneLine(s.Text("FPDFAnnot_GetOptionLabel", s.form, annotation, i)))
+		}
+	}
+	return strings.Join(labels, ", ")
 }

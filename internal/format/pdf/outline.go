@@ -7,30 +7,31 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
 const (
 	maxTitle = 120
 	maxLevel = 6
-	// maxOffered is the most bookmarks that an error lists.
+	// maxOffered is the most sections that an error lists.
 	maxOffered = 40
 )
 
-func (f *file) outline(name string) (*document.Document, error) {
-	s, err := f.resolve(name)
+func (f *file) outline(options format.Options) (*document.Document, error) {
+	s, err := f.resolve(options.Section)
 	if err != nil {
 		return nil, err
 	}
-	marks, err := f.bookmarks()
+	marks, err := f.readContents()
 	if err != nil {
 		return nil, err
 	}
 	lines := marks.list(marks.within(s))
 	switch {
 	case len(marks.places) == 0:
-		lines = []string{"There are no bookmarks."}
+		lines = []string{"There are no bookmarks or headings."}
 	case len(lines) == 0:
-		lines = []string{"No bookmark leads to " + pageRange(s.from.page, s.lastPage) + "."}
+		lines = []string{"No section starts on " + pageRange(s.from.page, s.lastPage) + "."}
 	}
 	text := f.describePages() + "\n" + strings.Join(lines, "\n")
 	return &document.Document{Text: text, Notes: slices.Concat(f.notes, marks.names.Notes)}, nil
@@ -44,43 +45,43 @@ func (f *file) describePages() string {
 }
 
 // offer helps a reader who asked for a section that is not there.
-func (f *file) offer(marks *bookmarks) string {
+func (f *file) offer(marks *contents) string {
 	headings := marks.names.Headings
 	if len(headings) == 0 {
-		return f.describePages() + " There are no bookmarks."
+		return f.describePages() + " There are no bookmarks or headings."
 	}
 	rest := ""
 	if len(headings) > maxOffered {
 		headings = slices.DeleteFunc(slices.Clone(headings), func(h document.Section) bool { return h.Level > 1 })
 		headings, rest = headings[:min(len(headings), maxOffered)], "\n"+`… view "outline" lists the rest.`
 	}
-	return f.describePages() + " The bookmarks are:\n" + strings.Join(marks.list(headings), "\n") + rest
+	return f.describePages() + " The sections are:\n" + strings.Join(marks.list(headings), "\n") + rest
 }
 
-// within returns a span's bookmark and those under it, or those that lead to its pages.
-func (b *bookmarks) within(s span) []document.Section {
-	headings := b.names.Headings
-	if s.bookmark == nil {
+// within returns a span's heading and those under it, or those that lead to its pages.
+func (c *contents) within(s span) []document.Section {
+	headings := c.names.Headings
+	if s.heading == nil {
 		return slices.DeleteFunc(slices.Clone(headings), func(h document.Section) bool {
-			return b.places[h.Start].page < s.from.page || b.places[h.Start].page > s.lastPage
+			return c.places[h.Start].page < s.from.page || c.places[h.Start].page > s.lastPage
 		})
 	}
-	end := s.bookmark.Start + 1
-	for end < len(headings) && headings[end].Level > s.bookmark.Level {
+	end := s.heading.Start + 1
+	for end < len(headings) && headings[end].Level > s.heading.Level {
 		end++
 	}
-	return headings[s.bookmark.Start:end]
+	return headings[s.heading.Start:end]
 }
 
-// list gives a line for each bookmark, with its anchor only where its title would not pick it.
-func (b *bookmarks) list(headings []document.Section) []string {
+// list gives a line for each heading, with its anchor only where its title would not pick it.
+func (c *contents) list(headings []document.Section) []string {
 	lines := make([]string, len(headings))
 	for i, h := range headings {
 		name := content.Abridge(h.Title, maxTitle)
-		if h.Anchor != "" && b.titled(name) != h.Start {
+		if h.Anchor != "" && c.titled(name) != h.Start {
 			name += " {#" + h.Anchor + "}"
 		}
-		lines[i] = fmt.Sprintf("%s %s (page %d)", strings.Repeat("#", min(h.Level, maxLevel)), name, b.places[h.Start].page)
+		lines[i] = fmt.Sprintf("%s %s (page %d)", strings.Repeat("#", min(h.Level, maxLevel)), name, c.places[h.Start].page)
 	}
 	return lines
 }

@@ -1,72 +1,52 @@
 package pdf
 
-import (
-	"errors"
+import "github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 
-	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-)
-
-// A page is the text of one page, in the order in which it is drawn.
+// A page is what one page says, in reading order.
 type page struct {
 	// number counts from 1.
 	number int
-	lines  []line
-	flaw   flaw
+	blocks []layout.Block
+	// remarks are its comments.
+	remarks    []string
+	flaws      flaws
+	glyphCount int
 }
 
-// A line is one line of a page.
-type line struct {
-	text string
-	// start is the box of its first character.
-	start box
+// A scene is a page that PDFium has loaded, with what has been found on it so far.
+type scene struct {
+	*reader
+	handle int
+	// paper is the crop box.
+	paper layout.Box
+	drawn layout.Page
+	// texts and paths are its objects of those kinds, and leaves the handles of all but its forms.
+	texts  []textObject
+	paths  []pathObject
+	leaves []int
+	// images are where its images lie, and backdrops all on which white text would show.
+	images, backdrops []layout.Box
+	fonts             map[int]font
+	clips             map[int]layout.Box
+	probes            int
+	hidesText         bool
+	remarks           []string
 }
 
-func (f *file) readPage(number int) (page, error) {
-	lines, err := f.readText(number)
-	if errors.Is(err, pdfiumerrors.ErrPage) {
-		return page{number: number, flaw: damaged}, nil
-	} else if err != nil {
-		return page{}, err
+func (r *reader) readPage(number int) (page, error) {
+	handle, err := r.loadPage(number)
+	if handle == 0 {
+		return page{number: number, flaws: damaged}, err
 	}
-	flaw, err := f.flawOf(number, lines)
-	if err != nil {
-		return page{}, err
-	}
-	added, err := f.readAnnotations(number)
-	return page{number: number, lines: append(lines, added...), flaw: flaw}, err
-}
-
-func (f *file) readText(number int) ([]line, error) {
-	loaded, err := f.pdfium.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: f.pageRef(number)})
-	if err != nil {
-		return nil, err
-	}
-	defer f.pdfium.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) //nolint:errcheck // a broken instance fails its next call
-	count, err := f.pdfium.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
-	if err != nil || count.Count < 1 {
-		return nil, err
-	}
-	// GetPageText would replace each half of a surrogate pair.
-	text, err := f.pdfium.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: count.Count})
-	if err != nil {
-		return nil, err
-	}
-	boxAt := f.layoutOf(loaded.TextPage)
-	return splitLines(joinAccents(text.Text, boxAt), boxAt), nil
-}
-
-func (f *file) layoutOf(text references.FPDF_TEXTPAGE) layout {
-	return func(at int) box {
-		char, err := f.pdfium.FPDFText_GetCharIndexFromTextIndex(&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: text, NTextIndex: at})
-		if err != nil {
-			return box{}
-		}
-		loose, err := f.pdfium.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: char.CharIndex})
-		if err != nil {
-			return box{}
-		}
-		return box(loose.Rect)
-	}
+	defer r.Call("FPDF_ClosePage", handle)
+	s := &scene{reader: r, handle: handle, fonts: map[int]font{}, clips: map[int]layout.Box{}}
+	s.paper = rectOf(r.Struct("FPDF_GetPageBoundingBox", handle))
+	s.readObjects()
+	s.hideUnseen()
+	s.readGlyphs()
+	s.readPaths()
+	s.readAnnotations()
+	p := page{number: number, remarks: s.remarks, flaws: s.flaws(), glyphCount: len(s.drawn.Glyphs)}
+	p.blocks = layout.Blocks(s.drawn)
+	return p, r.Err()
 }

@@ -1,5 +1,5 @@
-// Package pdf reads the text, bookmarks and pictures of PDF files. It runs PDFium
-// as WebAssembly, where a hostile file can reach neither files nor the network.
+// Package pdf reads the text, bookmarks and pictures of PDF files. PDFium says
+// what each page draws, and package layout says what that means.
 package pdf
 
 import (
@@ -8,13 +8,14 @@ import (
 	"net/http"
 
 	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/pdfium"
 )
 
 // Format reads PDF files.
 var Format = &format.Format{
 	Name:     "PDF",
 	Is:       is,
-	Prepare:  prepare,
+	Prepare:  pdfium.Compile,
 	Document: withFile((*file).document),
 	Section:  withFile((*file).section),
 	Outline:  withFile((*file).outline),

@@ -3,14 +3,11 @@ package pdf
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"image"
 	"image/png"
 	"math"
 
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/requests"
-
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/picture"
 )
@@ -18,20 +15,24 @@ import (
 // longSide is in pixels. It keeps the small print of an A4 page legible.
 const longSide = 1600
 
-// picture renders the page that a name picks, or on which its bookmark starts.
-func (f *file) picture(name string) (*format.Picture, error) {
-	s, err := f.resolve(cmp.Or(name, "page=1"))
+// picture renders the page that a section picks, or on which its bookmark starts.
+func (f *file) picture(options format.Options) (*format.Picture, error) {
+	s, err := f.resolve(cmp.Or(options.Section, "page=1"))
 	if err != nil {
 		return nil, err
 	}
-	if s.bookmark == nil && s.lastPage > s.from.page {
-		return nil, sectionError(fmt.Sprintf(`an image shows one page: ask for each in turn, from section "page=%d"`, s.from.page))
+	if s.heading == nil && s.lastPage > s.from.page {
+		return nil, fault.Argument.Errorf(`an image shows one page: ask for each in turn, from section "page=%d"`, s.from.page)
 	}
-	encoded, err := f.render(f.pageRef(s.from.page))
+	drawn, err := f.drawPage(s.from.page)
 	if err != nil {
 		return nil, err
 	}
-	fitted, err := picture.Fit(encoded)
+	var encoded bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, drawn); err != nil {
+		return nil, err
+	}
+	fitted, err := picture.Fit(encoded.Bytes())
 	if err != nil {
 		return nil, err
 	}
@@ -39,37 +40,55 @@ func (f *file) picture(name string) (*format.Picture, error) {
 	return fitted, nil
 }
 
-// render returns a PNG. It fills its own bitmap, because go-pdfium leaves a page
-// with any transparency without paper, and hosts show that as black on black.
-func (f *file) render(p requests.Page) ([]byte, error) {
-	const white = 0xFFFFFFFF
-	points, err := f.pdfium.GetPageSize(&requests.GetPageSize{Page: p})
-	if err != nil {
-		return nil, err
+func (r *reader) drawPage(number int) (image.Image, error) {
+	handle, err := r.loadPage(number)
+	if handle == 0 {
+		return nil, cmp.Or(err, fault.Part.Errorf("page %d is damaged", number))
 	}
-	scale := longSide / max(points.Width, points.Height)
-	width, height := pixels(points.Width*scale), pixels(points.Height*scale)
-	created, err := f.pdfium.FPDFBitmap_Create(&requests.FPDFBitmap_Create{Width: width, Height: height, Alpha: 1})
-	if err != nil {
-		return nil, err
+	defer r.Call("FPDF_ClosePage", handle)
+	paper := rectOf(r.Struct("FPDF_GetPageBoundingBox", handle))
+	scale := longSide / max(paper.Width(), paper.Height())
+	width, height := pixels(paper.Width()*scale), pixels(paper.Height()*scale)
+	if r.Call("FPDFPage_GetRotation", handle)%2 == 1 {
+		width, height = height, width
 	}
-	bitmap := created.Bitmap
-	defer f.pdfium.FPDFBitmap_Destroy(&requests.FPDFBitmap_Destroy{Bitmap: bitmap}) //nolint:errcheck // a broken instance fails its next call
-	if _, err := f.pdfium.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: white}); err != nil {
-		return nil, err
+	// Without paper, hosts would show a page that has any transparency as black on black.
+	drawn := r.render(handle, frame{paper: white, width: width, height: height, pageWidth: width, pageHeight: height, annotated: true})
+	if len(drawn) == 0 {
+		return nil, fault.Part.Errorf("page %d cannot be drawn", number)
 	}
-	flags := enums.FPDF_RENDER_FLAG_ANNOT | enums.FPDF_RENDER_FLAG_REVERSE_BYTE_ORDER
-	if _, err := f.pdfium.FPDF_RenderPageBitmap(&requests.FPDF_RenderPageBitmap{Bitmap: bitmap, Page: p, SizeX: width, SizeY: height, Flags: flags}); err != nil {
-		return nil, err
-	}
-	drawn, err := f.pdfium.FPDFBitmap_GetBuffer(&requests.FPDFBitmap_GetBuffer{Bitmap: bitmap})
-	if err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	err = encoder.Encode(&out, &image.RGBA{Pix: drawn.Buffer, Stride: len(drawn.Buffer) / height, Rect: image.Rect(0, 0, width, height)})
-	return out.Bytes(), err
+	return &image.RGBA{Pix: drawn, Stride: bytesPerPixel * width, Rect: image.Rect(0, 0, width, height)}, nil
 }
 
-func pixels(length float64) int { return min(max(int(math.Round(length)), 1), longSide) }
+func pixels(length float32) int { return min(max(int(math.Round(float64(length))), 1), longSide) }
+
+// The colours of paper, as PDFium spells them.
+const transparent, white = 0, -1
+
+const bytesPerPixel = 4
+
+// A frame is the part of a page to render, in pixels.
+type frame struct {
+	paper                    int
+	left, top, width, height int
+	pageWidth, pageHeight    int
+	quarterTurns             int
+	annotated                bool
+}
+
+// render returns red, green, blue and opacity for each pixel.
+func (r *reader) render(page int, f frame) []byte {
+	const withAlpha, withAnnotations, redFirst = 1, 0x01, 0x10
+	bitmap := r.Call("FPDFBitmap_Create", f.width, f.height, withAlpha)
+	if bitmap == 0 {
+		return nil
+	}
+	defer r.Call("FPDFBitmap_Destroy", bitmap)
+	flags := redFirst
+	if f.annotated {
+		flags |= withAnnotations
+	}
+	r.Call("FPDFBitmap_FillRect", bitmap, 0, 0, f.width, f.height, f.paper)
+	r.Call("FPDF_RenderPageBitmap", bitmap, page, -f.left, -f.top, f.pageWidth, f.pageHeight, f.quarterTurns, flags)
+	return bytes.Clone(r.Memory(r.Call("FPDFBitmap_GetBuffer", bitmap), bytesPerPixel*f.width*f.height))
+}

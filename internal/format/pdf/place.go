@@ -8,16 +8,19 @@ import (
 	"unicode"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 )
 
-// A place is where a bookmark or a link leads.
+// A place is where a section starts, or a link leads.
 type place struct {
 	// page is 0 for nowhere.
 	page int
-	// left and top are as in a [box], and 0 if the place does not say.
+	// left and top are as in a [layout.Box], and 0 if the place does not say.
 	left, top float32
 	// title is that of the heading that should be there.
 	title string
+	// block counts from 1, and is 0 unless the heading itself was found.
+	block int
 }
 
 // A span is the part of a file that a section's name picks.
@@ -26,39 +29,42 @@ type span struct {
 	lastPage int
 	// until is where on the last page the next section starts, if one does.
 	until *place
-	// bookmark is nil for a span of whole pages.
-	bookmark *document.Section
+	// heading is nil for a span of whole pages.
+	heading *document.Section
 }
 
 func pageSpan(first, last int) span { return span{from: place{page: first}, lastPage: last} }
 
-// lines returns where s starts on its first page, and ends on its last.
-func (s span) lines(first, last page) (start, end int) {
+// blocks returns where s starts on its first page, and ends on its last.
+func (s span) blocks(first, last page) (start, end int) {
 	start, _ = s.from.locate(first)
 	if s.until != nil {
 		if _, end = s.until.locate(last); first.number < last.number || end > start {
 			return start, end
 		}
 	}
-	return start, len(last.lines)
+	return start, len(last.blocks)
 }
 
-// locate returns the first and the last line at which the section of p may
+// locate returns the first and the last block at which the section of p may
 // start. In doubt they differ, so that sections overlap and neither loses text.
 func (p place) locate(pg page) (earliest, latest int) {
 	const near = 60 // points between a destination and its heading
+	if p.block > 0 {
+		return p.block - 1, p.block - 1
+	}
 	var titled []int
 	title := lettersAndDigits(p.title)
-	for i, l := range pg.lines {
-		if title != "" && isHeading(lettersAndDigits(l.text), title) {
+	for i, b := range pg.blocks {
+		if title != "" && isHeading(lettersAndDigits(b.Text()), title) {
 			titled = append(titled, i)
 		}
-		if p.follows(l) {
+		if p.follows(b.Start) {
 			latest = i + 1
 		}
 	}
 	if p.top != 0 && len(titled) > 0 {
-		distance := func(i int) float64 { return math.Abs(float64(pg.lines[i].start.Top - p.top)) }
+		distance := func(i int) float64 { return math.Abs(float64(pg.blocks[i].Start.Top - p.top)) }
 		nearest := slices.MinFunc(titled, func(i, j int) int { return cmp.Compare(distance(i), distance(j)) })
 		if distance(nearest) < near {
 			return nearest, nearest
@@ -66,7 +72,7 @@ func (p place) locate(pg page) (earliest, latest int) {
 	}
 	switch {
 	case latest > 0: // columns and footers put lines out of the order of their heights
-		for earliest < latest && pg.lines[earliest].start.Bottom > p.top {
+		for earliest < latest && pg.blocks[earliest].Start.Bottom < p.top {
 			earliest++
 		}
 		return earliest, latest
@@ -76,10 +82,10 @@ func (p place) locate(pg page) (earliest, latest int) {
 	return 0, 0
 }
 
-// follows reports whether l starts above p, or in an earlier column.
-func (p place) follows(l line) bool {
+// follows reports whether a block starts above p, or in an earlier column.
+func (p place) follows(start layout.Box) bool {
 	const minColumn = 120 // points
-	return p.top != 0 && l.start != box{} && (l.start.Top > p.top || l.start.Left < p.left-minColumn)
+	return p.top != 0 && (start.Top < p.top || start.Left < p.left-minColumn)
 }
 
 // isHeading reports whether a line is a title, with a number before it or not, or the start of a long one.

@@ -1,21 +1,14 @@
 package pdf
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/klippa-app/go-pdfium/requests"
-
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
-
-// A sectionError is a fault of what was asked for, and not of the file.
-type sectionError string
-
-func (e sectionError) Error() string { return string(e) }
 
 // viewerSettings are the parameters of a URL's fragment that name no place.
 var viewerSettings = []string{"zoom", "view", "viewrect", "highlight", "search", "pagemode", "toolbar", "navpanes", "scrollbar", "statusbar", "messages"}
@@ -29,7 +22,7 @@ func sectionName(fragment string) string {
 	return strings.TrimSpace(strings.Join(parts, "&"))
 }
 
-// resolve finds the span that a name picks: pages, a bookmark, or a named destination.
+// resolve finds the span that a name picks: pages, a heading, or a named destination.
 func (f *file) resolve(name string) (span, error) {
 	if name == "" {
 		return pageSpan(1, f.pageCount), nil
@@ -37,7 +30,7 @@ func (f *file) resolve(name string) (span, error) {
 	if first, last, ok := parsePages(name); ok {
 		return f.pages(name, first, last)
 	}
-	marks, err := f.bookmarks()
+	marks, err := f.readContents()
 	if err != nil {
 		return span{}, err
 	}
@@ -47,13 +40,17 @@ func (f *file) resolve(name string) (span, error) {
 	if heading, ok := marks.names.Anchor(name); ok {
 		return marks.span(heading.Start, f.pageCount), nil
 	}
-	if s, err := f.destination(name, marks); err != nil || s.lastPage > 0 {
-		return s, err
+	if s := f.destination(name, marks); s.lastPage > 0 {
+		return s, nil
 	}
 	if heading, ok := marks.names.Section(name); ok {
 		return marks.span(heading.Start, f.pageCount), nil
 	}
-	return span{}, sectionError(fmt.Sprintf("it has no section %q. %s", content.Abridge(name, maxTitle), f.offer(marks)))
+	return span{}, noSection(name, f.offer(marks))
+}
+
+func noSection(name, advice string) error {
+	return fault.Argument.Errorf("it has no section %q. %s", content.Abridge(name, maxTitle), advice)
 }
 
 // parameter returns the value of key in a fragment such as page=7&x=1.
@@ -89,24 +86,20 @@ func parsePages(name string) (first, last int, ok bool) {
 
 func (f *file) pages(name string, first, last int) (span, error) {
 	if first < 1 || first > f.pageCount || last < first {
-		return span{}, sectionError(fmt.Sprintf("it has no section %q. %s", content.Abridge(name, maxTitle), f.describePages()))
+		return span{}, noSection(name, f.describePages())
 	}
 	return pageSpan(first, min(last, f.pageCount)), nil
 }
 
 // destination gives the section of the bookmark that leads to the same place as
 // a named destination, or else its page. It gives the zero span if there is none.
-func (f *file) destination(name string, marks *bookmarks) (span, error) {
+func (f *file) destination(name string, marks *contents) span {
 	if value, ok := parameter(name, "nameddest"); ok {
 		name = value
 	}
-	named, err := f.pdfium.FPDF_GetNamedDestByName(&requests.FPDF_GetNamedDestByName{Document: f.doc, Name: name})
-	if err != nil {
-		return span{}, nil //nolint:nilerr // go-pdfium has no other way to say that there is none
-	}
-	p, err := f.placeOf(named.Dest)
+	p := f.placeOf(f.Call("FPDF_GetNamedDestByName", f.Document, f.CString(name)))
 	if at := slices.IndexFunc(marks.places, func(mark place) bool { return mark.page == p.page && mark.top == p.top }); at >= 0 && p.top != 0 {
-		return marks.span(at, f.pageCount), nil
+		return marks.span(at, f.pageCount)
 	}
-	return pageSpan(p.page, p.page), err
+	return pageSpan(p.page, p.page)
 }

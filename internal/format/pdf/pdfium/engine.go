@@ -1,36 +1,46 @@
-package pdf
+package pdfium
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
+	"sync"
 
-	"github.com/klippa-app/go-pdfium"
+	binding "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
 
 const (
-	// maxMemory bounds the memory of one instance of PDFium.
-	maxMemory    = 512 << 20
+	// MaxMemory bounds the memory of one instance.
+	MaxMemory = 512 << 20
+
 	wasmPageSize = 64 << 10
 	// maxCompilers bounds the compiler's threads, since each adds to its memory.
 	maxCompilers = 4
 )
 
-// startEngine compiles PDFium, which takes seconds unless the cache has it.
-func startEngine() (pdfium.Pool, error) {
-	var pool pdfium.Pool
+var engine = sync.OnceValues(startEngine)
+
+// Compile does what the first [Open] would. It takes seconds, unless the cache has the code.
+func Compile() error {
+	_, err := engine()
+	return err
+}
+
+func startEngine() (binding.Pool, error) {
+	var pool binding.Pool
 	err := withCache(cacheDir(), func(cache wazero.CompilationCache) (err error) {
 		pool, err = webassembly.Init(engineConfig(cache))
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("the PDF reader cannot start: %w", err)
+		return nil, cannotStart(err)
 	}
 	debug.FreeOSMemory() // the compiler leaves hundreds of mebibytes
 	return pool, nil
@@ -39,14 +49,18 @@ func startEngine() (pdfium.Pool, error) {
 func engineConfig(cache wazero.CompilationCache) webassembly.Config {
 	return webassembly.Config{
 		Context:  experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), maxCompilers)),
-		MaxTotal: maxReaders,
+		MaxTotal: -1, // callers bound the instances
 		// By default PDFium could write to any file, and to the worker's protocol.
 		FSConfig: wazero.NewFSConfig(),
 		Stdout:   io.Discard,
 		Stderr:   io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithMemoryLimitPages(maxMemory / wasmPageSize).
+			WithMemoryLimitPages(MaxMemory / wasmPageSize).
 			WithCompilationCache(cache),
 	}
+}
+
+func cannotStart(err error) error {
+	return fault.System.Errorf("the PDF reader cannot start: %w", err)
 }

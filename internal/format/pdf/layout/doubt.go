@@ -1,0 +1,137 @@
+package layout
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A census is what one column of a table has.
+type census struct {
+	pieces, figures, long, markers, labels, aligned int
+}
+
+func (c census) mostly(count int) bool { return 2*count > c.pieces }
+
+func (t *table) census() (columns []census, all census) {
+	columns = make([]census, len(t.widths))
+	for column := range columns {
+		var pieces []piece
+		for i, row := range t.pieces {
+			if p := row[column]; !p.isEmpty() && len(t.rows[i].phrases) > 1 {
+				pieces = append(pieces, p)
+			}
+		}
+		for i, p := range pieces {
+			neighbours := slices.Concat(pieces[max(i-2, 0):i], pieces[i+1:min(i+3, len(pieces))])
+			isAligned := !p.gappy && slices.ContainsFunc(neighbours, p.isAlignedWith)
+			columns[column].add(p, isAligned)
+			all.add(p, isAligned)
+		}
+	}
+	return columns, all
+}
+
+func (c *census) add(p piece, isAligned bool) {
+	count := func(counter *int, holds bool) {
+		if holds {
+			*counter++
+		}
+	}
+	c.pieces++
+	count(&c.figures, p.figure)
+	count(&c.long, p.isLong())
+	count(&c.markers, p.isMarker())
+	count(&c.labels, p.isLabel())
+	count(&c.aligned, isAligned)
+}
+
+func (p piece) isAlignedWith(other piece) bool {
+	return min(abs(p.Left-other.Left), abs(p.Right-other.Right), abs(p.midX()-other.midX())) < p.size/3
+}
+
+// isTable tells a table that has no grid from what else has gaps: prose in
+// columns, lists, code, formulas, contents and the labels of charts.
+func (s *sheet) isTable(t *table) bool {
+	columns, all := t.census()
+	full := t.countRows(func(r row) bool { return len(r.phrases) > 1 })
+	code := t.countRows(func(r row) bool { return isCode(r.phrases) })
+	isRuled := len(t.level) >= 2
+	hasFigures := slices.ContainsFunc(columns[1:], func(c census) bool { return c.figures >= 2 && c.mostly(c.figures) })
+	isSparse := 5*all.pieces < 2*full*len(columns)
+	isRagged := 3*all.aligned < 2*all.pieces || full < 4 && 5*all.aligned < 4*all.pieces
+	switch {
+	case isSparse, isRagged, t.isProse(), t.isContents(columns), s.isChart(t.bounds()):
+		return false
+	case 5*code >= 4*len(t.rows):
+		return hasFigures && full >= 3 && s.isTypewritten()
+	case full < 3:
+		return len(columns) > 2 && (isRuled || all.figures >= 2)
+	case len(columns) == 2:
+		first, second := columns[0], columns[1]
+		isList := first.mostly(first.markers) || first.mostly(first.labels)
+		return !isList && (isRuled || hasFigures || second.long == 0 && 2*full > len(t.rows))
+	}
+	return true
+}
+
+func (t *table) countRows(matches func(row) bool) (count int) {
+	for _, r := range t.rows {
+		if matches(r) {
+			count++
+		}
+	}
+	return count
+}
+
+// isTypewritten reports whether nearly all of a sheet is in a fixed font, which then is no sign of code.
+func (s *sheet) isTypewritten() bool {
+	others := 0
+	for i := range s.words {
+		if !s.words[i].fixed {
+			others++
+		}
+	}
+	return 20*others <= len(s.words)
+}
+
+// isProse reports whether every column is lines of running text.
+func (t *table) isProse() bool {
+	for column, width := range t.widths {
+		lines, wordy := 0, 0
+		for _, row := range t.pieces {
+			if p := row[column]; !p.isEmpty() {
+				lines++
+				if p.isLong() || len(p.words) >= 4 && p.Width() > 0.7*width {
+					wordy++
+				}
+			}
+		}
+		if 2*wordy <= lines {
+			return false
+		}
+	}
+	return true
+}
+
+// isContents reports whether the rows are a table of contents or an index: titles
+// that end in pages, which rise or have leaders, and no other figure after a title.
+func (t *table) isContents(columns []census) bool {
+	isFigures := func(c census) bool { return c.mostly(c.figures) }
+	titles := slices.IndexFunc(columns, func(c census) bool { return !isFigures(c) })
+	if titles < 0 || slices.ContainsFunc(columns[titles:max(len(columns)-1, titles)], isFigures) {
+		return false
+	}
+	led := t.countRows(func(r row) bool { return r.led })
+	last, pages, rises := 0, 0, true
+	for i, r := range t.rows {
+		end := r.phrases[len(r.phrases)-1].last().Text
+		page, err := strconv.Atoi(end)
+		if err == nil {
+			last, pages, rises = page, pages+1, rises && page >= last
+		} else if i == 0 && len(r.phrases) > 1 && strings.Trim(end, "ivx") != "" {
+			return false // the columns have titles
+		}
+	}
+	return 2*pages > len(t.rows) && (3*led > len(t.rows) || rises && pages > 3)
+}

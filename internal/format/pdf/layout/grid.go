@@ -1,0 +1,167 @@
+package layout
+
+import "slices"
+
+// takeGrids takes the tables that have upright rules. Their titles may be turned, and so be on other sheets.
+func (s *sheet) takeGrids(others []*sheet) {
+	const maxGrids = 100
+	grids := s.rules.grids()
+	for _, g := range grids[:min(len(grids), maxGrids)] {
+		var inside []phrase
+		for _, p := range s.phrases {
+			if g.holds(p.Box) {
+				inside = append(inside, p)
+			}
+		}
+		if len(inside) == 0 {
+			continue
+		}
+		t := gridTable(g, inside)
+		if t == nil || s.isChart(g.Box) || s.goesOnBelow(t, g) {
+			continue
+		}
+		if guests := s.turnedIn(g.Box, others); len(guests) > 0 {
+			if whole := gridTable(g, slices.Concat(inside, guests)); whole != nil {
+				t = whole
+			}
+		}
+		s.take(t, others...)
+	}
+}
+
+// gridTable returns nil if the phrases in a grid are no table.
+func gridTable(g grid, phrases []phrase) *table {
+	rows := rowsOf(phrases)
+	splitAtRules(rows, g.upright)
+	// A title or a note may be inside the frame.
+	isOutside := func(r row) bool { return len(r.phrases) == 1 && !parts(g.inner(), g.Left, g.Right, r.midY()) }
+	for len(rows) > 0 && isOutside(rows[0]) {
+		rows = rows[1:]
+	}
+	for len(rows) > 0 && isOutside(rows[len(rows)-1]) {
+		rows = rows[:len(rows)-1]
+	}
+	ruled := ruledGutters(rows, g.inner())
+	if len(ruled) == 0 {
+		return nil
+	}
+	gutters := withOpenGutters(ruled, rows)
+	splitAtGutters(rows, gutters)
+	t := newTable(rows, gutters, g.ruling)
+	t.widenCells()
+	t.gather()
+	if len(t.cells) < 2 || t.fullRecords() < 2 && len(t.cells) > 2 || len(g.level) < 3 && t.isProse() {
+		return nil
+	}
+	return t
+}
+
+// widenCells moves a title that stands in the middle of a ruled cell of several columns to the first of them.
+func (t *table) widenCells() {
+	isRuledAt := func(g gutter, r row) bool { return parts(t.upright, g.left-2*snap, g.right+2*snap, r.midY()) }
+	isUsuallyRuled := make([]bool, len(t.gutters))
+	for i, g := range t.gutters {
+		count := 0
+		for _, r := range t.rows {
+			if isRuledAt(g, r) {
+				count++
+			}
+		}
+		isUsuallyRuled[i] = g.ruled && 2*count > len(t.rows)
+	}
+	for i, pieces := range t.pieces {
+		for column, p := range pieces {
+			first := column
+			for first > 0 && pieces[first-1].isEmpty() && isUsuallyRuled[first-1] && !isRuledAt(t.gutters[first-1], t.rows[i]) {
+				first--
+			}
+			opensCell := first == 0 || isRuledAt(t.gutters[first-1], t.rows[i])
+			if !p.isEmpty() && !(p.figure && p.span == 1) && opensCell {
+				pieces[column], pieces[first] = piece{}, p
+			}
+		}
+	}
+}
+
+// fullRecords counts the records that have several cells.
+func (t *table) fullRecords() (count int) {
+	for _, record := range t.cells {
+		if first := slices.IndexFunc(record, isFilled); first >= 0 && slices.ContainsFunc(record[first+1:], isFilled) {
+			count++
+		}
+	}
+	return count
+}
+
+func isFilled(cell []piece) bool { return len(cell) > 0 }
+
+func (t *table) bounds() Box {
+	bounds := t.rows[0].Box
+	for _, r := range t.rows {
+		bounds = bounds.Union(r.Box)
+	}
+	return bounds
+}
+
+// isChart reports whether an area has more slanting strokes than the corners of a table would.
+func (s *sheet) isChart(area Box) bool {
+	const maxCorner, maxLength = 8, 1.5
+	var length float32
+	for _, slant := range s.slants {
+		if area.holds(slant) && max(slant.Width(), slant.Height()) > maxCorner {
+			length += slant.Width() + slant.Height()
+		}
+	}
+	return length > maxLength*area.Width()
+}
+
+// goesOnBelow reports whether a grid is only the head of a table whose body has no upright rules.
+func (s *sheet) goesOnBelow(t *table, g grid) bool {
+	const maxHead, maxDrop = 3, 3
+	if len(t.cells) > maxHead {
+		return false
+	}
+	below := Box{g.Left, g.Bottom, g.Right, g.Bottom + maxDrop*t.rows[0].size}
+	figures := 0
+	for _, p := range s.phrases {
+		if below.holds(p.Box) && p.isFigure() {
+			figures++
+		}
+	}
+	return figures >= max(len(t.gutters), 2)
+}
+
+// turnedIn returns the phrases of other sheets that lie in an area, each as one word of this sheet.
+func (s *sheet) turnedIn(area Box, others []*sheet) (guests []phrase) {
+	for _, other := range others {
+		for _, p := range other.phrases {
+			if box := p.turned(s.angle - other.angle); other.angle%90 == 0 && area.holds(box) {
+				w := *p.first()
+				w.Box, w.Text, w.glued = box, textOf(cellOf([]piece{{phrase: p}})), false
+				w.setOn(box.midY(), w.Size)
+				guests = append(guests, newPhrase([]word{w}))
+			}
+		}
+	}
+	return guests
+}
+
+// take makes a table a block of s, and removes its phrases from the sheets that had them.
+func (s *sheet) take(t *table, others ...*sheet) {
+	taken := map[int]bool{}
+	for _, r := range t.rows {
+		for _, p := range r.phrases {
+			for i := range p.words {
+				taken[p.words[i].order] = true
+			}
+		}
+	}
+	bounds := t.bounds()
+	s.phrases = slices.DeleteFunc(s.phrases, func(p phrase) bool {
+		return taken[p.first().order] || p.isLeader() && bounds.holds(p.Box)
+	})
+	for _, other := range others {
+		other.phrases = slices.DeleteFunc(other.phrases, func(p phrase) bool { return taken[p.first().order] })
+	}
+	s.tables = append(s.tables, t.block())
+}

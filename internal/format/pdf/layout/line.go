@@ -1,0 +1,229 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+)
+
+// A line is phrases that are read one after another, at one height.
+type line struct {
+	Box
+	base, size float32
+	phrases    []phrase
+	isCode     bool
+}
+
+func (l *line) add(p phrase) {
+	if p.Width() > l.Width() {
+		l.base, l.size = p.base, p.size
+	}
+	l.Box, l.phrases = l.Union(p.Box), append(l.phrases, p)
+}
+
+func (l *line) last() *phrase { return &l.phrases[len(l.phrases)-1] }
+
+func (l *line) isRightToLeft() bool {
+	return slices.ContainsFunc(l.phrases, func(p phrase) bool { return p.first().rightToLeft || p.last().rightToLeft })
+}
+
+// linesOf keeps the order of drawing, except for a phrase that was added to an earlier line.
+func linesOf(phrases []phrase) (lines []line) {
+	byHeight := map[int][]int{}
+	for _, p := range phrases {
+		height := int(math.Round(float64(p.base) / 4))
+		if n := len(lines); n > 0 && lines[n-1].last().isLevelWith(p.Box) && lines[n-1].goesOnTo(p) {
+			lines[n-1].add(p)
+		} else if home := homeOf(p, lines, byHeight, height); home != nil {
+			home.add(p)
+			slices.SortStableFunc(home.phrases, func(a, b phrase) int { return cmp.Compare(a.Left, b.Left) })
+		} else {
+			byHeight[height] = append(byHeight[height], len(lines))
+			lines = append(lines, line{Box: p.Box, base: p.base, size: p.size, phrases: []phrase{p}})
+		}
+	}
+	return lines
+}
+
+func (l *line) goesOnTo(p phrase) bool {
+	return p.Left > l.last().Left || p.first().rightToLeft || l.last().last().rightToLeft
+}
+
+// homeOf returns the line in which p fills a gap, or whose label it answers.
+func homeOf(p phrase, lines []line, byHeight map[int][]int, height int) *line {
+	const maxGap, maxLooks = 0.6, 8
+	for h := height - 1; h <= height+1; h++ {
+		for _, at := range byHeight[h][max(len(byHeight[h])-maxLooks, 0):] {
+			l := &lines[at]
+			overlaps := func(other phrase) bool { return other.gapTo(p.Box) < -p.size/4 }
+			if !l.isLevelWith(p.Box) || len(l.phrases) > maxLooks || slices.ContainsFunc(l.phrases, overlaps) {
+				continue
+			}
+			answers := l.last().isLabel() && !l.last().isLong() && !p.isLong() && p.Left > l.Left
+			if answers || l.gapTo(p.Box) < maxGap*p.size {
+				return l
+			}
+		}
+	}
+	return nil
+}
+
+// lineBlocks makes each line a block, except that a word which a hyphen broke joins two.
+func lineBlocks(lines []line) []Block {
+	blocks := make([]Block, 0, len(lines))
+	pitch := usualPitch(lines)
+	markCode(lines, pitch)
+	words := &vocabulary{lines: lines}
+	var margin float32 // of the code at hand
+	for i := range lines {
+		l := &lines[i]
+		b := Block{Start: l.phrases[0].first().Box, order: l.phrases[0].first().order, Opens: i == 0 || l.isSetOffFrom(&lines[i-1], pitch)}
+		b.typ, b.spread = l.typ(), l.isSpread()
+		switch last := len(blocks) - 1; {
+		case l.isCode:
+			if last < 0 || blocks[last].Kind != Code || l.base < lines[i-1].base {
+				margin = codeMargin(lines[i:])
+			}
+			b.Kind, b.Spans = Code, l.code(margin)
+		case last >= 0 && blocks[last].Kind == Prose && isBroken(lines[i-1].last().last(), l, b.Opens):
+			blocks[last].Spans = words.mend(blocks[last].Spans, l.prose())
+			continue
+		default:
+			b.Spans = l.prose()
+		}
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+// usualPitch returns the distance, in ems, from one line of a paragraph to the next.
+func usualPitch(lines []line) float32 {
+	const single = 1.2
+	var pitches []float32
+	for i := 1; i < len(lines); i++ {
+		if pitch := (lines[i].base - lines[i-1].base) / lines[i].size; between(pitch, 0.9, 2.6) {
+			pitches = append(pitches, pitch)
+		}
+	}
+	if len(pitches) == 0 {
+		return single
+	}
+	slices.Sort(pitches)
+	return pitches[len(pitches)/4]
+}
+
+func (l *line) isSetOffFrom(above *line, pitch float32) bool {
+	const slack = 0.22
+	drop := (l.base - above.base) / max(l.size, above.size)
+	return drop > pitch+slack || drop < -1
+}
+
+func (l *line) typ() Type {
+	t, weighed := Type{Size: l.size, Bold: true}, false
+	for _, p := range l.phrases {
+		for i := range p.words {
+			// Code and symbols often have no bold face.
+			if w := &p.words[i]; w.Bold || !w.fixed && len(w.Text) > 1 && !w.isScript() {
+				t.Bold, weighed = t.Bold && w.Bold, true
+			}
+		}
+	}
+	t.Bold = t.Bold && weighed
+	return t
+}
+
+// wideGap is the gap, in ems, that stays a gap in prose.
+const wideGap = 1.5
+
+func (l *line) isSpread() bool {
+	for i := 1; i < len(l.phrases); i++ {
+		before, p := l.phrases[i-1], l.phrases[i]
+		afterNumber := i == 1 && len(before.words) <= 2 && !p.isFigure()
+		if p.isLeader() || !afterNumber && before.gapTo(p.Box) > wideGap*l.size {
+			return true
+		}
+	}
+	return false
+}
+
+// prose pads a wide gap so that what follows it stays about under its like.
+func (l *line) prose() []markdown.Span {
+	var text spanBuilder
+	var before *word
+	for _, p := range l.phrases {
+		for i := range p.words {
+			w, spaces := &p.words[i], spacesBetween(before, &p.words[i])
+			if i == 0 && before != nil && w.Left-before.Right > wideGap*l.size && !l.isRightToLeft() {
+				spaces = max(columns(w.Left-l.Left, l.size/2)-text.length(), 2)
+			}
+			text.add(spaces, w)
+			before = w
+		}
+	}
+	return text.finish()
+}
+
+// spacesBetween returns 0 or 1 for two words that are read in turn.
+func spacesBetween(before, w *word) int {
+	switch {
+	case before == nil:
+		return 0
+	case w.order == before.order+1:
+		if w.glued {
+			return 0
+		}
+	case before.isLevelWith(w.Box) && abs(before.gapTo(w.Box)) < minSpace*w.Size:
+		return 0
+	}
+	return 1
+}
+
+// columns returns how many characters of a width fit in a distance.
+func columns(distance, width float32) int {
+	const maxColumns = 200
+	return int(min(max(distance/max(width, 1)+0.5, 0), maxColumns))
+}
+
+// A spanBuilder joins words into as few spans as their styles allow.
+type spanBuilder struct {
+	spans []markdown.Span
+	open  markdown.Span
+	text  []byte
+	// closed is the length of spans' text.
+	closed int
+}
+
+func (b *spanBuilder) length() int { return b.closed + len(b.text) }
+
+func (b *spanBuilder) add(spaces int, w *word) {
+	if w.Style != b.open.Style || w.Link != b.open.Link {
+		shared := markdown.Span{Style: w.Style & b.open.Style}
+		if w.Link == b.open.Link {
+			shared.Link = w.Link
+		}
+		b.start(shared)
+		b.text = append(b.text, strings.Repeat(" ", spaces)...)
+		b.start(w.Span)
+	} else {
+		b.text = append(b.text, strings.Repeat(" ", spaces)...)
+	}
+	b.text = append(b.text, w.Text...)
+}
+
+func (b *spanBuilder) start(next markdown.Span) {
+	if next.Style != b.open.Style || next.Link != b.open.Link {
+		b.finish()
+		b.open = next
+	}
+}
+
+func (b *spanBuilder) finish() []markdown.Span {
+	if len(b.text) > 0 {
+		b.open.Text = string(b.text)
+		b.spans, b.closed, b.text = append(b.spans, b.open), b.length(), b.text[:0]
+	}
+	return b.spans
+}

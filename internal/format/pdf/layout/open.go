@@ -1,0 +1,181 @@
+package layout
+
+import (
+	"math"
+	"slices"
+)
+
+// takeOpenTables takes the tables that show only by how their text is aligned.
+func (s *sheet) takeOpenTables() {
+	if s.angle%90 != 0 {
+		return
+	}
+	var tables []*table
+	for _, frame := range framesOf(s.phrases) {
+		rows := rowsOf(frame)
+		for start := 0; start < len(rows); {
+			end := start + runOfRows(rows[start:])
+			if t, taken := s.openTable(rows, start, end); t != nil {
+				tables, rows, start = append(tables, t), rows[taken:], 0
+			} else {
+				start = max(end, start+1)
+			}
+		}
+	}
+	for _, t := range tables {
+		s.take(t)
+	}
+}
+
+// framesOf cuts a page's phrases where its text goes up to the top of another
+// column. It also does that in a table that is drawn by columns, so one side must
+// be running text, or the two sides must not share their rows.
+func framesOf(phrases []phrase) (frames [][]phrase) {
+	const minRise = 4.5
+	start := 0
+	for i := 1; i < len(phrases); i++ {
+		top, bottom := phrases[i].base, phrases[i-1].base
+		if bottom-top < minRise*phrases[i].size {
+			continue
+		}
+		first, last := i-1, i
+		for first > start && between(phrases[first-1].base, top-1, phrases[first].base+phrases[first].size) {
+			first--
+		}
+		for last+1 < len(phrases) && between(phrases[last+1].base, phrases[last].base-phrases[last].size, bottom+1) {
+			last++
+		}
+		left, right := phrases[first:i], phrases[i:last+1]
+		if isRunningText(left) && len(right) > 2 || isRunningText(right) || !shareRows(left, right) {
+			frames, start = append(frames, phrases[start:i]), i
+		}
+	}
+	return append(frames, phrases[start:])
+}
+
+// isRunningText reports whether phrases have several long lines, one under another.
+func isRunningText(phrases []phrase) bool {
+	const minLines, maxPitch = 5, 2.2
+	lines := 0
+	for i := 1; i < len(phrases); i++ {
+		above, p := phrases[i-1], phrases[i]
+		if above.isLong() && p.isLong() && between(p.base-above.base, p.size/2, maxPitch*p.size) {
+			lines++
+		}
+	}
+	return lines >= minLines
+}
+
+// shareRows reports whether most phrases of one side are level with one of the other. A few prove nothing.
+func shareRows(left, right []phrase) bool {
+	const minLines = 8
+	if len(left) < len(right) {
+		left, right = right, left
+	}
+	bases, shared := map[int]bool{}, 0
+	for _, p := range left {
+		bases[int(math.Floor(float64(p.base)))], bases[int(math.Ceil(float64(p.base)))] = true, true
+	}
+	for _, p := range right {
+		if bases[int(math.Round(float64(p.base)))] {
+			shared++
+		}
+	}
+	return len(right) < minLines || 4*shared >= 3*len(right)
+}
+
+// hasColumns reports whether r is more than a line of text or an item of a list.
+func (r row) hasColumns() bool {
+	return len(r.phrases) > 2 || len(r.phrases) == 2 && !(r.phrases[0].isMarker() && !r.phrases[1].isFigure())
+}
+
+// runOfRows counts the rows at the start that could be one table. The first and the last have columns.
+func runOfRows(rows []row) (count int) {
+	const maxGap, maxSingles = 2.6, 5
+	if !rows[0].hasColumns() {
+		return 0
+	}
+	// second is where the second column starts, which only a title or running text passes from the first.
+	bounds, second := rows[0].Box, rows[0].phrases[1].Left
+	for i, r := range rows {
+		if i > 0 && r.Top-rows[i-1].Bottom > maxGap*r.size || i-count >= maxSingles {
+			break
+		}
+		if r.hasColumns() {
+			bounds, second, count = bounds.Union(r.Box), r.phrases[1].Left, i+1
+			continue
+		}
+		crosses := r.Left < bounds.Left+2*r.size && r.Right > second+r.size
+		if crosses && r.Width() > 0.6*bounds.Width() || caption.MatchString(textOf(cellOf([]piece{{phrase: r.phrases[0]}}))) {
+			break
+		}
+	}
+	return count
+}
+
+// openTable returns the table that rows[start:end] are the most of, if they are one, and where it ends.
+func (s *sheet) openTable(rows []row, start, end int) (_ *table, taken int) {
+	if end-start < 2 {
+		return nil, 0
+	}
+	gutters := guttersOf(rows[start:end])
+	for start < end && !fits(rows[start], gutters) {
+		start++
+	}
+	for start < end && !fits(rows[end-1], gutters) {
+		end--
+	}
+	if end-start < 2 || len(gutters) == 0 {
+		return nil, 0
+	}
+	body := (&table{rows: rows[start:end]}).bounds()
+	level := s.rulesAcross(body)
+	for start > 0 && isTitleOver(rows[start-1], rows[start], gutters[0], body) {
+		start--
+	}
+	for end < len(rows) && isRestOf(rows[end], rows[end-1], gutters, level) {
+		end++
+	}
+	own := slices.Clone(rows[start:end])
+	splitAtGutters(own, gutters)
+	t := newTable(own, withoutTitleGutters(guttersOf(own), own), ruling{level: level})
+	if len(t.gutters) == 0 || !s.isTable(t) {
+		return nil, 0
+	}
+	t.gather()
+	if t.fullRecords() < 2 {
+		return nil, 0
+	}
+	return t, end
+}
+
+// fits reports whether a row at the edge of a table keeps to its columns.
+func fits(r row, gutters []gutter) bool {
+	first, last := reach(gutters, r.phrases[0])
+	final, _ := reach(gutters, r.phrases[len(r.phrases)-1])
+	return r.hasColumns() && final > first && (first > 0 || last == 0 || len(r.phrases) > 2)
+}
+
+// rulesAcross returns the level rules in and just around an area that are more than a word's underline.
+func (s *sheet) rulesAcross(area Box) []rule {
+	const margin = 30 // points
+	return slices.DeleteFunc(slices.Clone(within(s.rules.level, area.Top-margin, area.Bottom+margin)), func(r rule) bool {
+		return min(r.to, area.Right)-max(r.from, area.Left) < area.Width()/4
+	})
+}
+
+// isTitleOver reports whether r is part of the titles of the columns that follow the first.
+func isTitleOver(r, top row, first gutter, body Box) bool {
+	const maxGap = 1
+	isCentred := abs(r.midX()-body.midX()) < r.size
+	return top.Top-r.Bottom < maxGap*r.size && r.Left > first.left && r.Right < body.Right+r.size && r.size <= top.size+0.5 && !isCentred
+}
+
+// isRestOf reports whether r has the last lines of the cells of a table's last row.
+func isRestOf(r, last row, gutters []gutter, level []rule) bool {
+	const maxPitch = 1.4
+	first, final := reach(gutters, r.phrases[0])
+	isRuledOff := len(within(level, last.midY(), r.midY())) > 0
+	isClose := r.base-last.base < maxPitch*r.size && !isRuledOff
+	return isClose && first == final && (first > 0 || startsLow(r.phrases[0]))
+}

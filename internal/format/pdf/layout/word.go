@@ -1,0 +1,125 @@
+package layout
+
+import (
+	"unicode/utf8"
+
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+)
+
+// A word is letters that touch and are set alike.
+type word struct {
+	// Box is an em high. That of raised or lowered text is as high as the text beside it.
+	Box
+	base float32
+	Type
+	markdown.Span
+	fixed, leader, rightToLeft bool
+	// glued says that no space parts it from the word before.
+	glued bool
+	// order is its place in the order of drawing, and no other word of its page has it.
+	order int
+}
+
+const (
+	// ascent is the share of an em that is above the baseline.
+	ascent = 0.75
+	// minSpace is the narrowest space between two runs of text, and maxTracking the widest gap inside a word.
+	minSpace, maxTracking = 0.12, 0.5
+)
+
+func (w *word) setOn(base, size float32) {
+	w.base, w.Size = base, size
+	w.Top, w.Bottom = base-ascent*size, base+(1-ascent)*size
+}
+
+func (w *word) isScript() bool { return w.Style&(markdown.Superscript|markdown.Subscript) != 0 }
+
+// spell makes the sheet's letters into words.
+func (s *sheet) spell(links []Link) {
+	text := make([]byte, 0, len(s.letters))
+	for _, l := range s.letters {
+		text = utf8.AppendRune(text, l.Rune)
+	}
+	rest := string(text)
+	s.words, s.linked = make([]word, 0, len(s.letters)/4), map[string]bool{}
+	for letters := s.letters; len(letters) > 0; {
+		w, count := firstWord(letters)
+		length := 0
+		for range count {
+			_, size := utf8.DecodeRuneInString(rest[length:])
+			length += size
+		}
+		w.Text, w.order = rest[:length], len(s.words)
+		if link := letters[0].link; link > 0 {
+			w.Link = links[link-1].Target
+			s.linked[w.Link] = true
+		}
+		s.words, letters, rest = append(s.words, w), letters[count:], rest[length:]
+		if n := len(s.words); n > 1 {
+			follow(&s.words[n-2], &s.words[n-1], n == 2 || !s.words[n-3].isLevelWith(s.words[n-2].Box))
+		}
+	}
+}
+
+// firstWord returns a word without its text, and how many letters it has.
+func firstWord(letters []letter) (w word, count int) {
+	first := &letters[0]
+	w = word{Type: first.Type, fixed: first.Fixed, leader: first.leader, glued: !first.AfterSpace}
+	w.Style, w.Left, w.Right = markdown.Struck.If(first.struck), first.left, first.right
+	w.setOn(first.base, first.Size)
+	for count < len(letters) {
+		l := &letters[count]
+		gap := max(l.left-w.Right, w.Left-l.right)
+		if count > 0 && (l.AfterSpace || gap > maxTracking*w.Size || !l.isSetLike(first)) {
+			break
+		}
+		w.Left, w.Right = min(w.Left, l.left), max(w.Right, l.right)
+		w.rightToLeft = w.rightToLeft || isRightToLeft(l.Rune)
+		count++
+	}
+	return w, count
+}
+
+func (l *letter) isSetLike(other *letter) bool {
+	sameMarks := l.struck == other.struck && l.link == other.link && l.leader == other.leader
+	sameFont := l.Type == other.Type && l.Fixed == other.Fixed
+	return sameMarks && sameFont && abs(l.base-other.base) < l.Size/20
+}
+
+// follow settles how w stands to the word before it: raised, lowered, touching or apart.
+func follow(before, w *word, beforeOpensLine bool) {
+	const maxScriptGap = 0.3
+	gap, size := before.gapTo(w.Box), max(before.Size, w.Size)
+	// The A of LaTeX is small and high, but is tucked into the L.
+	isNear := gap < maxScriptGap*size && (before.isScript() || gap > -size/4)
+	switch script := scriptOf(w, before); {
+	case isNear && script != 0 && !w.leader:
+		w.glued = !before.isScript() || gap < minSpace*size
+		w.Style |= script
+		w.setOn(before.base, before.Size)
+	case beforeOpensLine && gap < size && scriptOf(before, w) == markdown.Superscript && before.Size < w.Size:
+		before.Style |= markdown.Superscript // the mark of a footnote, at the footnote
+		before.setOn(w.base, w.Size)
+		w.glued = false
+	case gap > maxTracking*size || !before.isLevelWith(w.Box):
+		w.glued = false
+	case before.isScript():
+		w.glued = gap < minSpace*size && !(isFigure(before.Text) && isDigit(w.Text[0])) // as in log_2 8
+	case w.base != before.base:
+		w.glued = w.glued || gap < minSpace*size
+	}
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// scriptOf returns the style of w, if it is raised or lowered beside other.
+func scriptOf(w, other *word) markdown.Style {
+	rise, scale := (other.base-w.base)/other.Size, w.Size/other.Size
+	switch {
+	case between(scale, 0.45, 0.92):
+		return markdown.Superscript.If(between(rise, 0.18, 0.7)) | markdown.Subscript.If(between(rise, -0.5, -0.08))
+	case between(scale, 0.92, 1): // the E of TeX is lowered by less
+		return markdown.Superscript.If(between(rise, 0.25, 0.55)) | markdown.Subscript.If(between(rise, -0.45, -0.24))
+	}
+	return 0
+}
