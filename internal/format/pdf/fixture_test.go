@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"hash/maphash"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/format"
@@ -26,16 +27,23 @@ var manual = pdftest.File{
 	Catalog: "/Dests<</water[1/XYZ 0 722 0]/section.2[2/XYZ 0 708 0]/milk[3/XYZ 0 750 0]>>",
 }
 
+// sourceOf gives the same ID to the same bytes, so that a test opens its file once.
+func sourceOf(data []byte) format.Source {
+	return format.Source{Data: data, ID: maphash.Bytes(seed, data)}
+}
+
+var seed = maphash.MakeSeed()
+
 // read returns what a hook gives, and its notes on one line.
 func read(t testkit.T, hook format.Conversion, data []byte, section string) (text, notes string) {
 	t.Helper()
-	doc, err := hook(format.Source{Data: data}, format.Options{Section: section})
+	doc, err := hook(sourceOf(data), format.Options{Section: section})
 	testkit.Must(t, err)
 	return doc.Text, strings.Join(doc.Notes, " ")
 }
 
 func failure(hook format.Conversion, data []byte, section string) error {
-	_, err := hook(format.Source{Data: data}, format.Options{Section: section})
+	_, err := hook(sourceOf(data), format.Options{Section: section})
 	return err
 }
 

@@ -32,7 +32,7 @@ func TestRaisedDigitsDoNotJoinTheirNumber(t *testing.T) {
 
 func TestColumnsAreReadInTurn(t *testing.T) {
 	page := pdftest.Page{Text: "left one\nleft two", Content: "BT /F 11 Tf 14 TL 320 750 Td (right one)' (right two)' ET"}
-	testkit.Equal(t, textOf(t, page), "left one\nleft two\nright one\nright two")
+	testkit.Equal(t, textOf(t, page), "left one\nleft two\n\nright one\nright two")
 }
 
 func TestAccentsJoinTheLettersUnderThem(t *testing.T) {

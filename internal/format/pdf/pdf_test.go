@@ -68,7 +68,7 @@ func TestCommentsAndFields(t *testing.T) {
 		Pages:   []pdftest.Page{{Text: "Order", Entries: `/Annots[1 0 R null<</Subtype/Text/Contents(Too\nweak)/Rect[0 0 9 9]>>]`}},
 	}.Bytes()
 	text, _ := read(t, Format.Document, data, "")
-	testkit.Equal(t, text, "# Page 1\nOrder\n[Field Your name: Ada]\n[Comment: Too weak]\n")
+	testkit.Equal(t, text, "# Page 1\nOrder\n\n[Field Your name: Ada]\n\n[Comment: Too weak]\n")
 }
 
 func TestACutFileNeverPassesForWhole(t *testing.T) {

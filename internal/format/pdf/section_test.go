@@ -84,7 +84,7 @@ func TestOutline(t *testing.T) {
 		"":        "# Brewing (page 2)\n## Water (page 2)\n## Notes (page 3)\n# Serving (page 3)\n## Notes {#notes-1} (page 4)\n# Back matter (page 5)\n## Index (page 5)",
 		"Serving": "# Serving (page 3)\n## Notes {#notes-1} (page 4)",
 		"page=2":  "# Brewing (page 2)\n## Water (page 2)",
-		"page=1":  "No bookmark leads to page 1.",
+		"page=1":  "No section starts on page 1.",
 	} {
 		text, _ := read(t, Format.Outline, manual.Bytes(), section)
 		count, list, _ := strings.Cut(text, "\n")
