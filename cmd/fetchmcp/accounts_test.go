@@ -114,7 +114,7 @@ func TestCheckCallsACredentialOKOnlyOnProof(t *testing.T) {
 		}
 	})
 	for keys, want := range map[string]string{
-		`base-url: "$O/v1", probe: /200?x=1`:           "exit 0 ok /v1/200 answered",
+		`base-url: "$O/v1", probe: "/200?x=1"`:         "exit 0 ok /v1/200 answered",
 		`base-url: "$O/v1/", probe: /401`:              "exit 1 FAIL /v1/401 answered",
 		`base-url: "$O", probe: /403`:                  "exit 1 FAIL 403",
 		`base-url: "$O", probe: /404`:                  "exit 0 note does not show",
@@ -127,6 +127,24 @@ func TestCheckCallsACredentialOKOnlyOnProof(t *testing.T) {
 		words := strings.SplitN(want, " ", 4)
 		testkit.Has(t, report, "exit "+words[1], fmt.Sprintf("%-4s  a credential: ", words[2]), words[3])
 	}
+}
+
+func TestAnAPIUnderAnothersRulesIsWarnedOf(t *testing.T) {
+	const outer = `outer: {base-url: "https://a.test", deny: ["DELETE /**"]}`
+	written := configFlag(t, `apis: {%s, inner: {base-url: "https://a.test/v1"}}`, outer)
+	document := testkit.WriteFile(t, "shop.json", fmt.Sprintf(keyedDocument, "https://a.test/v1"))
+	for _, file := range []string{written, configFlag(t, `apis: {%s, inner: {openapi: %q}}`, outer, document)} {
+		notes := regexp.MustCompile(`(?m)^note  .*inner.*outer`).FindAllString(command(t, "check", file), -1)
+		testkit.Equal(t, len(notes), 1)
+	}
+	testkit.Has(t, start(t, testkit.OK, written).log.String(), "level=WARN", "inner", "outer")
+}
+
+func TestTheEnvironmentsProxyLeavesDirectHostsGuarded(t *testing.T) {
+	s := start(t, testkit.OK, "--proxy=env", "http_proxy=$O")
+	testkit.Has(t, s.call("read_url", `{"url":"http://tea.test/a"}`), "200 OK")
+	testkit.Equal(t, s.origin.Last(t).Host, "tea.test")
+	testkit.Has(t, s.failure("read_url", `{"url":"$O/a"}`), "private")
 }
 
 func TestAHostsEntryPassesOnTheVariablesOfTheFile(t *testing.T) {

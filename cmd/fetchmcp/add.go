@@ -133,7 +133,7 @@ func (a *addition) survey(ctx context.Context) error {
 		return usageError{err}
 	}
 	api := settings.APIs[0]
-	settings.APIs[0] = config.API{API: policy.API{Name: api.Name, BaseURL: api.BaseURL}, Auth: api.Auth}
+	settings.APIs[0] = config.APIEntry{API: policy.API{Name: api.Name, BaseURL: api.BaseURL}, Auth: api.Auth}
 	withToken := a.process
 	withToken.env = func(name string) (string, bool) {
 		if name == draftToken {
@@ -183,5 +183,5 @@ func (a *addition) save(ctx context.Context) (*config.Config, error) {
 // keepOnlyAPI drops all else that has secrets, since those may be set only where a host starts the server.
 func keepOnlyAPI(settings *config.Config, name string) {
 	settings.Credentials, settings.API = nil, config.OpenAPI{Timeout: settings.API.Timeout}
-	settings.APIs = slices.DeleteFunc(settings.APIs, func(api config.API) bool { return api.Name != name })
+	settings.APIs = slices.DeleteFunc(settings.APIs, func(api config.APIEntry) bool { return api.Name != name })
 }

@@ -47,7 +47,7 @@ func (p process) checkSettings(ctx context.Context, settings *config.Config) err
 	}
 	report("settings", fmt.Sprintf("read, with %d API(s)", len(c.APIs)), nil)
 	documents := catalog.Start(ctx, c.documents, client, c.log).Loaded(ctx)
-	for _, warning := range c.Warnings {
+	for _, warning := range append(c.Warnings, c.lateWarnings(client)...) {
 		fmt.Fprintf(p.stdout, "note  %s\n", warning)
 	}
 	if c.engine.Audit != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 
@@ -111,11 +112,11 @@ func (p probe) send(ctx context.Context, client *fetch.Client) (finding string, 
 // checkQueryAnswer reads the body, since a GraphQL server may refuse with 200.
 func checkQueryAnswer(finding string, response *fetch.Response) error {
 	const maxAnswer = 64 << 10
-	answer, err := response.Take(maxAnswer, 0)
-	if err != nil || gjson.GetBytes(answer.Bytes, "data.__typename").Exists() {
+	answer, err := io.ReadAll(io.LimitReader(response, maxAnswer))
+	if err != nil || gjson.GetBytes(answer, "data.__typename").Exists() {
 		return err
 	}
-	if problem := gjson.GetBytes(answer.Bytes, "errors.0.message"); problem.Exists() {
+	if problem := gjson.GetBytes(answer, "errors.0.message"); problem.Exists() {
 		return fmt.Errorf("%s, with the error %s", finding, problem.Raw)
 	}
 	return fmt.Errorf("%s, and not as a GraphQL endpoint would", finding)

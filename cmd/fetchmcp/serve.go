@@ -41,6 +41,12 @@ func (c *setup) withServer(ctx context.Context, use func(*server.Server) error) 
 	ctx, stopLoading := context.WithCancel(ctx)
 	defer stopLoading()
 	apis := catalog.Start(ctx, c.documents, client, c.log)
+	go func() {
+		apis.Loaded(ctx)
+		for _, warning := range c.lateWarnings(client) {
+			c.log.Warn(warning)
+		}
+	}()
 	workers := worker.NewPool()
 	defer workers.Close()
 

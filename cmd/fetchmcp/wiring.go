@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/audit"
@@ -56,10 +57,11 @@ func (p process) setUp(settings *config.Config) (*setup, error) {
 	c := &setup{
 		Config: settings, unread: map[string]error{},
 		log:    slog.New(slog.NewTextHandler(p.stderr, &slog.HandlerOptions{Level: settings.LogLevel})),
-		engine: fetch.Config{Rules: settings.Rules, Proxy: settings.Proxy, ExtraRoots: settings.ExtraRoots, UserAgent: "fetchmcp/" + version()},
+		engine: fetch.Config{Rules: settings.Rules, ProxyFor: settings.Proxies.For, ExtraRoots: settings.ExtraRoots, UserAgent: "fetchmcp/" + version()},
 	}
 	keyring := auth.NewKeyring(p.env)
-	keyring.HidePasswords(c.Proxy, c.API.SpecURL, c.API.BaseURL)
+	keyring.HidePasswords(c.API.SpecURL, c.API.BaseURL)
+	keyring.HidePasswords(c.Proxies.URLs...)
 	var credentialsErr, httpErr, catalogErr error
 	c.engine.Credentials, credentialsErr = keyring.Credentials(c.Credentials)
 	c.http, httpErr = httpConfig(c.HTTP, keyring)
@@ -94,6 +96,16 @@ func (c *setup) addAPIs(keyring *auth.Keyring) error {
 		}
 	}
 	return err
+}
+
+// lateWarnings are those that need a base URL from a document, so ask once the documents have loaded.
+func (c *setup) lateWarnings(client *fetch.Client) (warnings []string) {
+	for _, nesting := range client.Nested() {
+		if !slices.Contains(c.Warnings, nesting.String()) {
+			warnings = append(warnings, nesting.String())
+		}
+	}
+	return warnings
 }
 
 func (c *setup) openAuditLog() (err error) {
@@ -134,7 +146,7 @@ func httpConfig(c config.HTTP, keyring *auth.Keyring) (server.HTTPConfig, error)
 	}, err
 }
 
-func documentConfig(api config.API, timeout time.Duration) catalog.Config {
+func documentConfig(api config.APIEntry, timeout time.Duration) catalog.Config {
 	d := catalog.Config{
 		Name: api.Name, SpecURL: api.SpecURL, SpecPath: api.SpecPath, BaseURL: api.BaseURL, Timeout: timeout, GraphQL: api.GraphQL,
 		HasToken: api.Auth.Token.IsSet() || api.Auth.Command != nil,

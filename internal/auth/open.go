@@ -17,7 +17,7 @@ import (
 
 // Account reads api's secrets, and returns nil if it has no auth. It runs no
 // command and sends no request. A message that asks for a login adds loginFlags to the command.
-func (k *Keyring) Account(api *config.API, loginFlags string) (*Account, error) {
+func (k *Keyring) Account(api *config.APIEntry, loginFlags string) (*Account, error) {
 	c := api.Auth
 	if c.IsZero() {
 		return nil, nil

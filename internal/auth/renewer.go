@@ -44,8 +44,8 @@ func (t token) replaces(old token) bool { return t.id() != old.id() && t.isFresh
 
 func (t token) secrets() []string { return append(secretsIn(t.Access), t.Refresh) }
 
-// A source holds a token and gets the next.
-type source interface {
+// A tokenSource holds a token and gets the next.
+type tokenSource interface {
 	// held returns the token that there is, which may be none, without waiting.
 	held(Link) (token, error)
 	// next returns a token other than old. Calls do not overlap.
@@ -77,7 +77,7 @@ func (m *inMemory) next(ctx context.Context, link Link, old token) (token, error
 // A renewer renews a source's token once for all the calls that wait. A renewal
 // outlives a call that gives up: its answer may hold the only valid refresh token.
 type renewer struct {
-	source  source
+	source  tokenSource
 	flights singleflight.Group
 	turn    chan struct{} // full during a renewal
 	// began is when the renewal that is under way did, or nil.
@@ -86,7 +86,7 @@ type renewer struct {
 	end   context.CancelFunc
 }
 
-func newRenewer(s source) *renewer {
+func newRenewer(s tokenSource) *renewer {
 	life, end := context.WithCancel(context.Background())
 	return &renewer{source: s, turn: make(chan struct{}, 1), life: life, end: end}
 }

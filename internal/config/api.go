@@ -8,9 +8,9 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 )
 
-// An API is one entry under apis in the config file. Its BaseURL is nil only if
+// An APIEntry is one entry under apis in the config file. Its BaseURL is nil only if
 // it has a SpecPath, and is then the document's server.
-type API struct {
+type APIEntry struct {
 	policy.API
 	// Its OpenAPI document or GraphQL schema, if the file names one, is at SpecURL or at SpecPath.
 	SpecURL  *url.URL
@@ -23,7 +23,7 @@ type API struct {
 }
 
 // HasDocument reports whether a has an OpenAPI document or a GraphQL schema.
-func (a *API) HasDocument() bool { return a.SpecURL != nil || a.SpecPath != "" || a.GraphQL }
+func (a *APIEntry) HasDocument() bool { return a.SpecURL != nil || a.SpecPath != "" || a.GraphQL }
 
 // Auth says how requests to an API prove who sends them. At most one of Token,
 // Basic, Command, OAuth and AWS is set. The zero value sends nothing.
@@ -84,5 +84,5 @@ func (o *OAuth) NeedsLogin() bool { return o != nil && o.Flow != FlowClientCrede
 
 // HasLogin reports whether any API keeps its tokens in the user's config folder.
 func (c *Config) HasLogin() bool {
-	return slices.ContainsFunc(c.APIs, func(api API) bool { return api.Auth.OAuth.NeedsLogin() })
+	return slices.ContainsFunc(c.APIs, func(api APIEntry) bool { return api.Auth.OAuth.NeedsLogin() })
 }

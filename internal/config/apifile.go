@@ -24,11 +24,11 @@ func CheckAPIName(name string) error {
 }
 
 func (c *Config) readAPIs(apis node) error {
-	return apis.members(func(name, entry node) error {
+	err := apis.members(func(name, entry node) error {
 		if err := CheckAPIName(name.Value); err != nil {
 			return name.blame(err)
 		}
-		api := API{API: policy.API{Name: name.Value}}
+		api := APIEntry{API: policy.API{Name: name.Value}}
 		if err := api.read(entry); err != nil {
 			return err
 		}
@@ -38,13 +38,21 @@ func (c *Config) readAPIs(apis node) error {
 		c.APIs = append(c.APIs, api)
 		return nil
 	})
+	var rules policy.APIs
+	for _, api := range c.APIs {
+		rules = append(rules, &api.API)
+	}
+	for _, nesting := range rules.Nested() {
+		c.Warnings = append(c.Warnings, nesting.String())
+	}
+	return err
 }
 
-func (a *API) hasBaseOf(other API) bool {
+func (a *APIEntry) hasBaseOf(other APIEntry) bool {
 	return a.BaseURL != nil && other.BaseURL != nil && policy.IsSameBase(a.BaseURL, other.BaseURL)
 }
 
-func (a *API) read(n node) error {
+func (a *APIEntry) read(n node) error {
 	setDocument := func(location string) error {
 		if IsURL(location) {
 			return readURL(&a.SpecURL, location)
@@ -80,10 +88,8 @@ func (a *API) read(n node) error {
 		return n.errorf("it needs a base-url, which is the GraphQL endpoint")
 	case n.lacks("base-url") && (n.lacks("openapi") || a.SpecURL != nil):
 		return n.errorf("it needs a base-url, unless openapi names a local file")
-	case a.BaseURL == nil:
-		return nil
 	}
-	return n.blame(cmp.Or(a.checkRoutes("deny", a.Deny), a.checkRoutes("ask", a.Ask)))
+	return n.blame(cmp.Or(a.Validate(), a.checkRoutes("deny", a.Deny), a.checkRoutes("ask", a.Ask)))
 }
 
 var secretName = regexp.MustCompile(`^[\w-]+$`)
@@ -95,7 +101,7 @@ func checkSecretName(name string) error {
 	return nil
 }
 
-func (a *API) setProbe(text string) error {
+func (a *APIEntry) setProbe(text string) error {
 	u, err := url.ParseRequestURI(text)
 	if err != nil || !strings.HasPrefix(text, "/") || slices.Contains(strings.Split(u.Path, "/"), "..") {
 		return errors.New("it takes a path below the base-url, such as /me")
@@ -104,7 +110,7 @@ func (a *API) setProbe(text string) error {
 	return nil
 }
 
-func (a *API) addDeniedParameter(name string) error {
+func (a *APIEntry) addDeniedParameter(name string) error {
 	if strings.ContainsAny(name, " ,=*") {
 		return errors.New("it takes a list of whole names, as in [sudo, impersonate]")
 	}
@@ -124,7 +130,10 @@ func ParseBaseURL(text string) (base *url.URL, err error) {
 }
 
 // checkRoutes refuses a rule that repeats the base URL's path, and so would hold nothing back.
-func (a *API) checkRoutes(list string, routes []policy.Route) error {
+func (a *APIEntry) checkRoutes(list string, routes []policy.Route) error {
+	if a.BaseURL == nil {
+		return nil
+	}
 	base := strings.TrimSuffix(a.BaseURL.EscapedPath(), "/")
 	for _, route := range routes {
 		if base != "" && strings.Contains(route.String(), " "+base+"/") {

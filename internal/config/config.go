@@ -37,14 +37,12 @@ type Config struct {
 
 	Rules       policy.Rules
 	Credentials []Credential
-	// Both proxies are nil for direct connections, and at most one is set.
-	Proxy    *url.URL
-	EnvProxy *EnvProxy
+	Proxies     Proxies
 	// ExtraRoots are trusted besides the system's roots.
 	ExtraRoots []*x509.Certificate
 
 	// APIs are the config file's, in its order.
-	APIs []API
+	APIs []APIEntry
 	API  OpenAPI
 	// Warnings are about settings that work, but perhaps not as was meant.
 	Warnings []string

@@ -130,6 +130,7 @@ func TestAMistakeInTheFileNamesItsLineAndNoSecret(t *testing.T) {
 		api + "    auth: {headers: {'Key hunter2': x}}":                     "not a header name",
 		api + "    auth: {client-cert: {cert: a.pem}}":                      "it needs cert and key",
 		api + "    ask: ['DELETE /v1/teas']":                                "the ask rule",
+		api + "    deny: [mutation *]":                                      "graphql",
 		api + "    secrets: {a.b: hunter2}":                                 "a secret's name",
 		api + "    probe: https://b.test/me":                                "a path below the base-url",
 		api + "    probe: /a/%2e%2e/../me":                                  "a path below the base-url",

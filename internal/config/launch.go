@@ -40,16 +40,13 @@ func (line *CommandLine) Launch(env Env) (Launch, error) {
 	if !c.Stdio {
 		return Launch{}, errors.New("--transport: a host starts its servers on stdio; for HTTP, give the host the server's URL")
 	}
-	launch := Launch{Args: []string{}, Groups: c.Groups, Variables: c.FileVariables}
-	launch.Asks = slices.ContainsFunc(c.APIs, func(api API) bool { return len(api.Ask) > 0 })
+	launch := Launch{Args: []string{}, Groups: c.Groups, Variables: slices.Concat(c.FileVariables, c.Proxies.variables)}
+	launch.Asks = slices.ContainsFunc(c.APIs, func(api APIEntry) bool { return len(api.Ask) > 0 })
 	if c.hasDocument() {
 		launch.Variables = append(launch.Variables, "API_TOKEN")
 	}
 	if c.API.SpecURL != nil {
 		launch.Variables = append(launch.Variables, "OPENAPI_SPEC_TOKEN")
-	}
-	if c.EnvProxy != nil {
-		launch.Variables = append(launch.Variables, c.EnvProxy.variables...)
 	}
 	const loginsFolder = "XDG_CONFIG_HOME"
 	if folder, _ := env(loginsFolder); folder != "" && c.HasLogin() {

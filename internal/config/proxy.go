@@ -12,23 +12,27 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// An EnvProxy is what --proxy env found in the usual variables.
-type EnvProxy struct {
-	// For returns the proxy for a URL, or nil if its host is reached directly.
+// Proxies are what --proxy gives. The zero value is none.
+type Proxies struct {
+	// For, unless nil, returns the proxy for a URL, or nil if its host is reached directly.
 	For  func(*url.URL) *url.URL
 	URLs []*url.URL
-	// variables are those that were set.
+
+	isFromEnv bool
+	// variables are those that were read, and set.
 	variables []string
 }
 
-func (c *Config) setProxy(value string) (err error) {
+func (c *Config) setProxy(value string) error {
 	if strings.EqualFold(value, "env") {
-		c.EnvProxy = &EnvProxy{}
+		c.Proxies.isFromEnv = true
 		return nil
 	}
-	if c.Proxy, err = parseProxy(value); err != nil {
+	proxy, err := parseProxy(value)
+	if err != nil {
 		return fmt.Errorf("%w, or env for HTTPS_PROXY and its kin", err)
 	}
+	c.Proxies = Proxies{For: func(*url.URL) *url.URL { return proxy }, URLs: []*url.URL{proxy}}
 	return nil
 }
 
@@ -43,8 +47,8 @@ func parseProxy(value string) (*url.URL, error) {
 	return proxy, err
 }
 
-// read checks each proxy itself, since httpproxy would go directly past one that is misspelled.
-func (p *EnvProxy) read(env Env) error {
+// readEnv checks each proxy itself, since httpproxy would go directly past one that is misspelled.
+func (p *Proxies) readEnv(env Env) error {
 	var usual httpproxy.Config
 	var httpsErr, httpErr error
 	usual.HTTPSProxy, httpsErr = p.readProxy(env, "HTTPS_PROXY")
@@ -58,7 +62,7 @@ func (p *EnvProxy) read(env Env) error {
 	return errors.Join(httpsErr, httpErr)
 }
 
-func (p *EnvProxy) readProxy(env Env, variable string) (string, error) {
+func (p *Proxies) readProxy(env Env, variable string) (string, error) {
 	spelling, value := p.lookUp(env, variable)
 	if value == "" {
 		return "", nil
@@ -75,7 +79,7 @@ func (p *EnvProxy) readProxy(env Env, variable string) (string, error) {
 }
 
 // lookUp tries a variable in upper case, and then in lower case.
-func (p *EnvProxy) lookUp(env Env, variable string) (spelling, value string) {
+func (p *Proxies) lookUp(env Env, variable string) (spelling, value string) {
 	for _, spelling := range []string{variable, strings.ToLower(variable)} {
 		if value := env.trimmed(spelling); value != "" {
 			p.variables = append(p.variables, spelling)

@@ -19,10 +19,10 @@ func TestTheUsualVariablesChooseTheProxy(t *testing.T) {
 	} {
 		u, err := url.Parse(location)
 		testkit.Must(t, err)
-		testkit.Equal(t, fmt.Sprint(c.EnvProxy.For(u)), want)
+		testkit.Equal(t, fmt.Sprint(c.Proxies.For(u)), want)
 	}
 	testkit.Equal(t, launchOf(t, proxyEnv, env...).Variables, []string{"HTTPS_PROXY", "NO_PROXY", "http_proxy"})
-	testkit.That(t, mustLoad(t, nil, env...).EnvProxy == nil, "the variables count only with --proxy env")
+	testkit.That(t, mustLoad(t, nil, env...).Proxies.For == nil, "the variables count only with --proxy env")
 }
 
 func TestAProxyVariableIsNeverPassedOverInSilence(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 
 // settle fills in the defaults that depend on other settings, and checks the settings against each other.
 func (c *Config) settle(env Env) error {
-	if c.EnvProxy != nil {
-		if err := c.EnvProxy.read(env); err != nil {
+	if c.Proxies.isFromEnv {
+		if err := c.Proxies.readEnv(env); err != nil {
 			return err
 		}
-		if c.EnvProxy.URLs == nil {
+		if c.Proxies.URLs == nil {
 			c.Warnings = append(c.Warnings, "--proxy env finds neither HTTPS_PROXY nor HTTP_PROXY, so every request goes directly")
 		}
 	}
@@ -34,7 +34,7 @@ func (c *Config) settle(env Env) error {
 	}
 
 	servesAPI := slices.Contains(c.Groups, GroupAPI)
-	hasAnyDocument := hasDocument || slices.ContainsFunc(c.APIs, func(api API) bool { return api.HasDocument() })
+	hasAnyDocument := hasDocument || slices.ContainsFunc(c.APIs, func(api APIEntry) bool { return api.HasDocument() })
 	switch {
 	case servesAPI && !hasAnyDocument:
 		return errors.New("--tools: api needs a document; set --openapi or OPENAPI_SPEC_URL")

@@ -62,10 +62,10 @@ func anchor(location string) (string, error) {
 	return filepath.Abs(location)
 }
 
-// lines returns e as YAML, indented by step for each level. JSON's strings are YAML's too.
-func (e *Entry) lines(step string) []string {
-	lines := []string{e.Name + ":"}
-	add := func(key, value string) { lines = append(lines, step+key+": "+value) }
+// lines returns e as YAML at a margin, with its keys a step further in. JSON's strings are YAML's too.
+func (e *Entry) lines(margin, step string) []string {
+	lines := []string{margin + e.Name + ":"}
+	add := func(key, value string) { lines = append(lines, margin+step+key+": "+value) }
 	add("base-url", jsonx.Quote(e.base()))
 	if e.OpenAPI != "" {
 		add("openapi", jsonx.Quote(e.OpenAPI))

@@ -10,7 +10,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const apisKey = "apis"
+const (
+	apisKey   = "apis"
+	usualStep = "  "
+)
 
 // splice returns a config file's text with e as its last API, or in the place of
 // the one with its name. It edits lines, since an encoder would lose the layout.
@@ -28,38 +31,38 @@ func splice(text string, e *Entry, mayReplace bool) (string, error) {
 		return spliceInline(&document, apis, e, mayReplace)
 	}
 
-	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
-	if strings.TrimSpace(text) == "" {
-		lines = nil
+	var lines []string
+	if strings.TrimSpace(text) != "" {
+		lines = strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 	}
-	margin, step := strings.Repeat(" ", root.Column-1), "  "
-	var from, to int
-	if apis == nil {
-		lines = append(lines, margin+apisKey+":")
-		from, to = len(lines), len(lines)
-	} else {
-		to = endOf(apis.key, lines)
-		from = to
-		if len(apis.value.Content) > 0 {
-			step = strings.Repeat(" ", apis.value.Content[0].Column-apis.key.Column)
-		}
-		if old := member(apis.value, e.Name); old != nil {
-			if !mayReplace {
-				return "", fmt.Errorf("it has an API named %s already; choose another name, or add --replace", e.Name)
-			}
-			from, to = old.key.Line-1, endOf(old.key, lines)
-		}
-	}
-	added := e.lines(step)
-	for i := range added {
-		added[i] = margin + step + added[i]
+	margin := strings.Repeat(" ", root.Column-1)
+	switch {
+	case apis == nil:
+		lines = slices.Concat(lines, []string{margin + apisKey + ":"}, e.lines(margin+usualStep, usualStep))
+	case member(apis.value, e.Name) != nil && !mayReplace:
+		return "", fmt.Errorf("it has an API named %s already; choose another name, or add --replace", e.Name)
+	default:
+		lines = putUnder(apis, e, margin, lines)
 	}
 	newline := "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
 	}
-	spliced := strings.Join(slices.Replace(lines, from, to, added...), newline) + newline
+	spliced := strings.Join(lines, newline) + newline
 	return spliced, checkSplice(text, spliced, e)
+}
+
+// putUnder indents e as the other APIs are.
+func putUnder(apis *pair, e *Entry, margin string, lines []string) []string {
+	step := usualStep
+	if len(apis.value.Content) > 0 {
+		step = strings.Repeat(" ", max(apis.value.Content[0].Column-apis.key.Column, 1))
+	}
+	added := e.lines(margin+step, step)
+	if old := member(apis.value, e.Name); old != nil && old.key.Line <= len(lines) {
+		return slices.Replace(lines, old.key.Line-1, endOf(old.key, lines), added...)
+	}
+	return slices.Insert(lines, endOf(apis.key, lines), added...)
 }
 
 // A pair is a key of a mapping, and its value.
@@ -97,7 +100,7 @@ func spliceInline(document *yaml.Node, apis *pair, e *Entry, mayReplace bool) (s
 	}
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
+	encoder.SetIndent(len(usualStep))
 	if err := errors.Join(encoder.Encode(document), encoder.Close()); err != nil {
 		return "", err
 	}
@@ -128,7 +131,7 @@ func checkSplice(before, after string, e *Entry) error {
 		Rest map[string]any `yaml:",inline"`
 	}
 	want, got := settings{APIs: map[string]any{}}, settings{}
-	entry := strings.Join(e.lines("  "), "\n")
+	entry := strings.Join(e.lines("", usualStep), "\n")
 	err := errors.Join(yaml.Unmarshal([]byte(before), &want), yaml.Unmarshal([]byte(entry), &want.APIs), yaml.Unmarshal([]byte(after), &got))
 	if err != nil || !reflect.DeepEqual(want, got) {
 		return errors.New("it is laid out in a way that cannot be added to safely; run fetchmcp check on it, or add the API by hand")

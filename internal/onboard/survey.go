@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -91,18 +92,16 @@ type noAnswerError struct{ error }
 
 func (s Survey) open(ctx context.Context, location string) (*openapi.Document, error) {
 	if !config.IsURL(location) {
-		return openapi.Open(openapi.Source{Path: location})
+		return openapi.Open(openapi.Locator{Path: location})
 	}
 	u, err := weburl.Parse(location)
 	if err != nil {
 		return nil, err
 	}
-	return openapi.Open(openapi.Source{URL: u, Fetch: func(u *url.URL) ([]byte, error) { return s.download(ctx, u) }})
+	return openapi.Open(openapi.Locator{URL: u, Fetch: func(u *url.URL) ([]byte, error) { return s.download(ctx, u) }})
 }
 
 func (s Survey) download(ctx context.Context, u *url.URL) ([]byte, error) {
-	ctx, done := context.WithCancel(ctx)
-	defer done()
 	response, err := s.Client.Do(ctx, &fetch.Request{
 		Method: http.MethodGet, URL: u, Timeout: s.Timeout, FollowRedirects: true, Exempt: []weburl.Origin{weburl.OriginOf(u)}, Tool: "add",
 	})
@@ -116,8 +115,7 @@ func (s Survey) download(ctx context.Context, u *url.URL) ([]byte, error) {
 	if !response.OK() {
 		return nil, fmt.Errorf("the server answered %s", response.StatusLine())
 	}
-	taken, err := response.Take(openapi.MaxSize+1, 0)
-	return taken.Bytes, err
+	return io.ReadAll(io.LimitReader(response, openapi.MaxSize+1))
 }
 
 // follow takes from a document the base URL of its operations, and a probe. The
@@ -134,7 +132,7 @@ func (e *Entry) follow(document *openapi.Document) (findings []string) {
 	if e.Probe != "" || e.Token == "" {
 		return findings
 	}
-	operations, _, _ := document.Operations(openapi.Options{BaseURL: e.BaseURL, PinBaseURL: true}) // the check reports a failure
+	operations, _, _ := document.Operations(openapi.Serving{BaseURL: e.BaseURL, PinBaseURL: true}) // the check reports a failure
 	for _, path := range ownAccountPaths {
 		if slices.ContainsFunc(operations, func(op *openapi.Operation) bool { return op.Method == http.MethodGet && op.Path == path }) {
 			e.Probe = path

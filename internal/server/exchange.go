@@ -13,8 +13,8 @@ import (
 // exchangeHeader names a request's exchange, since the SDK passes on nothing else of an HTTP request.
 const exchangeHeader = "Fetchmcp-Exchange"
 
-// An exchange is an HTTP request that is being served, and the writer of its response.
-type exchange struct {
+// An httpExchange is an HTTP request that is being served, and the writer of its response.
+type httpExchange struct {
 	http.ResponseWriter
 	link *link
 	body []byte
@@ -24,7 +24,7 @@ type exchange struct {
 }
 
 // Write sends one message, with the result in place of any ticket.
-func (e *exchange) Write(message []byte) (n int, err error) {
+func (e *httpExchange) Write(message []byte) (n int, err error) {
 	e.paced(func(*http.ResponseController) {
 		before, result, after := e.link.claim(message)
 		if result == nil {
@@ -42,11 +42,11 @@ func (e *exchange) Write(message []byte) (n int, err error) {
 }
 
 // Flush drops its error, which the next Write reports.
-func (e *exchange) Flush() {
+func (e *httpExchange) Flush() {
 	e.paced(func(control *http.ResponseController) { _ = control.Flush() })
 }
 
-func (e *exchange) paced(write func(*http.ResponseController)) {
+func (e *httpExchange) paced(write func(*http.ResponseController)) {
 	control := http.NewResponseController(e.ResponseWriter)
 	_ = control.SetWriteDeadline(time.Now().Add(e.limit)) // it fails only where the write will
 	write(control)
@@ -55,11 +55,11 @@ func (e *exchange) paced(write func(*http.ResponseController)) {
 
 // exchanges are those that are open, or were just given up. The zero value has none.
 type exchanges struct {
-	byName sync.Map // of *exchange
+	byName sync.Map // of *httpExchange
 }
 
 // An endpoint answers a request through its exchange.
-type endpoint func(*exchange, *http.Request)
+type endpoint func(*httpExchange, *http.Request)
 
 // serveExchange keeps an exchange open for r while serve runs.
 func (s *Server) serveExchange(serve endpoint, w http.ResponseWriter, r *http.Request) {
@@ -67,7 +67,7 @@ func (s *Server) serveExchange(serve endpoint, w http.ResponseWriter, r *http.Re
 	if !ok {
 		return
 	}
-	e := &exchange{ResponseWriter: w, link: newLink(r.Context(), senderOf(r)), body: body, limit: s.timing.write}
+	e := &httpExchange{ResponseWriter: w, link: newLink(r.Context(), senderOf(r)), body: body, limit: s.timing.write}
 	defer e.link.end()
 	name := rand.Text()
 	r.Header.Set(exchangeHeader, name)
@@ -87,16 +87,16 @@ func (s *Server) serveExchange(serve endpoint, w http.ResponseWriter, r *http.Re
 // linkOf returns the link of the request that had header, or nil if it is forgotten.
 func (es *exchanges) linkOf(header http.Header) *link {
 	if e, ok := es.byName.Load(header.Get(exchangeHeader)); ok {
-		return e.(*exchange).link
+		return e.(*httpExchange).link
 	}
 	return nil
 }
 
 // of returns a sender's exchanges.
-func (es *exchanges) of(sender string) []*exchange {
-	var found []*exchange
+func (es *exchanges) of(sender string) []*httpExchange {
+	var found []*httpExchange
 	for _, each := range es.byName.Range {
-		if e := each.(*exchange); e.link.sender == sender {
+		if e := each.(*httpExchange); e.link.sender == sender {
 			found = append(found, e)
 		}
 	}

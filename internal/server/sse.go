@@ -31,7 +31,7 @@ func (s *Server) newSSE() *sse {
 	return &sse{server: s.newMCP(s.exchanges.linkOf), sessions: map[string]*sseSession{}}
 }
 
-func (h *sse) serve(w *exchange, r *http.Request) {
+func (h *sse) serve(w *httpExchange, r *http.Request) {
 	switch r.Method {
 	case http.MethodGet:
 		h.stream(w, r)
@@ -78,7 +78,7 @@ func (h *sse) remove(id string) {
 	delete(h.sessions, id)
 }
 
-func (h *sse) post(w *exchange, r *http.Request) {
+func (h *sse) post(w *httpExchange, r *http.Request) {
 	h.mu.Lock()
 	session := h.sessions[r.URL.Query().Get("session_id")]
 	h.mu.Unlock()

@@ -38,7 +38,7 @@ func (s *Server) newStreamable(sessions *sessions, stateless bool) *streamable {
 	return h
 }
 
-func (h *streamable) serve(w *exchange, r *http.Request) {
+func (h *streamable) serve(w *httpExchange, r *http.Request) {
 	switch id := r.Header.Get(sessionHeader); {
 	case h.stateful == nil || r.Header.Get("Mcp-Protocol-Version") >= sessionlessVersion:
 		h.cancelSessionless(w)
@@ -78,12 +78,12 @@ func (h *streamable) seatSessions(next mcp.MethodHandler) mcp.MethodHandler {
 // cancelSessionless acts on notice if it is a cancellation, which the SDK can
 // match to a request only within a session. Ids repeat from client to client,
 // so if two requests fit, neither is cancelled.
-func (h *streamable) cancelSessionless(notice *exchange) {
+func (h *streamable) cancelSessionless(notice *httpExchange) {
 	if gjson.GetBytes(notice.body, "method").Str != methodCancelled {
 		return
 	}
 	id := gjson.GetBytes(notice.body, "params.requestId").Raw
-	fitting := slices.DeleteFunc(h.exchanges.of(notice.link.sender), func(e *exchange) bool {
+	fitting := slices.DeleteFunc(h.exchanges.of(notice.link.sender), func(e *httpExchange) bool {
 		return gjson.GetBytes(e.body, "id").Raw != id
 	})
 	if len(fitting) == 1 {
