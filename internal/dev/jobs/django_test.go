@@ -3,6 +3,7 @@
 package jobs
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -28,6 +29,12 @@ from django.forms.models import model_to_dict
 print(model_to_dict(User.objects.get(username="clerk")))
 `
 
+const djangoAPI = `apis:
+  shop:
+    base-url: http://%s/admin/
+    secrets: {pw: "{env.SHOP_PW}"}
+`
+
 func TestLoggingInAndChangingOneFieldTakesTwoCalls(t *testing.T) {
 	h, address := newHome(t), "127.0.0.1:"+testkit.FreePort(t)
 	h.run(python, "-m", "django", "startproject", "shop", ".")
@@ -36,10 +43,13 @@ func TestLoggingInAndChangingOneFieldTakesTwoCalls(t *testing.T) {
 	before := h.run(python, "manage.py", "shell", "-c", printClerk)
 	h.serve(address, python, "manage.py", "runserver", "--noreload", address)
 
-	a := newAgent(t, address)
-	home := a.call("fetch", `{"url":"$O/admin/","session":"admin","fill":{"username":"admin","password":"steep-4-minutes"}}`)
+	t.Setenv("SHOP_PW", "steep-4-minutes")
+	a := newAgent(t, address, "--config="+testkit.WriteFile(t, "fetchmcp.yaml", fmt.Sprintf(djangoAPI, address)))
+	testkit.Has(t, a.call("fetch", `{"url":"$O/admin/","fill":{"username":"{secret.pw}","password":"x"}}`), "Nothing was submitted")
+	home := a.call("fetch", `{"url":"$O/admin/","session":"admin","fill":{"username":"admin","password":"{secret.pw}"},"trace":true}`)
 	t.Logf("%d bytes:\n%s", len(home), home)
-	testkit.Has(t, home, "Site administration")
+	testkit.Has(t, home, "Site administration", "sessionid=[redacted]")
+	testkit.Lacks(t, home, "steep-4-minutes")
 
 	saved := a.call("fetch", `{"url":"$O/admin/auth/user/2/change/","session":"admin","fill":{"email":"new@example.com"}}`)
 	t.Logf("%d bytes:\n%s", len(saved), saved)
