@@ -17,6 +17,8 @@ import (
 type Doubt struct {
 	// Evidence is a clause.
 	Evidence string
+	// CountKey is the key of the count, if that is the evidence.
+	CountKey string
 	// Next is a filter that may lead to the next page, or "" if the page has a link that needs none.
 	Next string
 }
@@ -36,11 +38,11 @@ func Unfollowed(pages []*Page) Doubt {
 	if len(cursors) > 0 {
 		// A name such as "cursor" may be this page's own, so one such as "nextCursor" comes first.
 		f := cursors[max(slices.IndexFunc(cursors, func(f field) bool { return !f.isVague }), 0)]
-		return Doubt{f.evidence(), p.nextByPointer(f)}
+		return Doubt{Evidence: f.evidence(), Next: p.nextByPointer(f)}
 	}
 	for _, f := range p.signs {
 		if more, isFlag := f.saysMore(); isFlag && more {
-			return Doubt{f.evidence(), p.nextByFlag(f)}
+			return Doubt{Evidence: f.evidence(), Next: p.nextByFlag(f)}
 		}
 	}
 	return Doubt{}
@@ -100,7 +102,7 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 			continue
 		}
 		evidence := fmt.Sprintf("%s, and %d item(s) were read", f.evidence(), read)
-		return Doubt{evidence, last.nextByPosition(f.holder, total)}, ""
+		return Doubt{evidence, f.key, last.nextByPosition(f.holder, total)}, ""
 	}
 	if lateStart != "" || len(whole.lists) == 0 {
 		return Doubt{}, lateStart
@@ -112,7 +114,7 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 		mayCountFromZero := known && start > 0 && last.saysLast()
 		if reached < total && !mayCountFromZero {
 			evidence := fmt.Sprintf("%s, and the last page read was number %d", f.evidence(), reached)
-			return Doubt{evidence, last.nextByPosition(f.holder, 0)}, ""
+			return Doubt{evidence, f.key, last.nextByPosition(f.holder, 0)}, ""
 		}
 	}
 	return Doubt{}, ""

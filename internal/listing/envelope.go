@@ -35,8 +35,8 @@ func (e envelope) bearsOut(f field) bool {
 		return false
 	case f.inSection || slices.ContainsFunc(e.candidates, func(other field) bool { return other.role != f.role }):
 		return true
-	case f.name == "count":
-		return len(e.members) == 2
+	case f.name == "count" && len(e.members) > 2 && !slices.ContainsFunc(e.lists, isJustAList):
+		return false
 	case f.role == itemCount:
 		return !slices.ContainsFunc(e.members, isFigure)
 	}
@@ -46,6 +46,8 @@ func (e envelope) bearsOut(f field) bool {
 func (e envelope) speaksOfPagesBeside(f field) bool {
 	return slices.ContainsFunc(e.candidates, func(other field) bool { return !other.isVague && other.role != f.role })
 }
+
+func isJustAList(f field) bool { return listKeys[f.name] }
 
 // isFigure reports whether f is a number of the data, among which a total is one more.
 func isFigure(f field) bool {

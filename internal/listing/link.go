@@ -58,7 +58,7 @@ func linkParameters(text string) (parameters map[string]string, rest string) {
 }
 
 // Only the query of a link may have spaces, as an OData filter does.
-var link = regexp.MustCompile(`^(?:(?i:https?://|\.{0,2}/)[^\s?]*(?:\?\S.*|\?)?|[^\s?]*\?[^\s=]+=.*)$`)
+var link = regexp.MustCompile(`^(?:(?i:https?://|\.{0,2}/)[^\s?]*(?:\?\S.*|\?)?|[^\s?]*\?[^\s=]+(?:=.*)?)$`)
 
 // IsLink tells a link from a cursor and from prose.
 func IsLink(text string) bool { return link.MatchString(text) }

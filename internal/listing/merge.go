@@ -126,7 +126,7 @@ func (m *merger) isPagingOnly(v version, f field) bool {
 	return m.isStalePointer(v, f.path) || slices.ContainsFunc(m.pages[v.page].signs, leadsOn)
 }
 
-// isStalePointer reports whether v leads to a page that was read. A vague name alone does not show that it is a pointer.
+// isStalePointer reports whether v leads to a page that was read. Its name alone does not show that it is a pointer.
 func (m *merger) isStalePointer(v version, path string) bool {
 	p := m.pages[v.page]
 	at := slices.IndexFunc(p.signs, func(f field) bool { return f.path == path && f.role == pointer })
@@ -134,12 +134,14 @@ func (m *merger) isStalePointer(v version, path string) bool {
 		return false
 	}
 	f, next := p.signs[at], m.pages[v.page+1]
-	if link := linkIn(f); link != "" && f.isVague {
-		target, err := p.Resolve(link)
-		wasFollowed := err == nil && target.String() == next.URL.String()
-		return wasFollowed || len(p.lists) > 0
+	if (!f.isVague || f.inSection) && len(p.lists) > 0 {
+		return true
 	}
-	return !f.isVague || next.wasSent(f.value)
+	if link := linkIn(f); link != "" {
+		target, err := p.Resolve(link)
+		return err == nil && target.String() == next.URL.String()
+	}
+	return next.wasSent(f.value)
 }
 
 // losesData reports whether versions differ, other than as the paging's own values do.

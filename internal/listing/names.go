@@ -100,6 +100,8 @@ var (
 	// pagingSections hold nothing but the paging, and aboutSections whatever a body says of itself.
 	pagingSections = set("links link paging pagination pager page pages pageinfo pageable cursor")
 	aboutSections  = set("meta metadata responsemetadata info view d searchinformation")
+	// listKeys say of an array only that it is the answer.
+	listKeys = set("results items data value values records rows entries list")
 	// asides are arrays that stand beside a list.
 	asides = set("links link errors warnings columns fields headers sort facets filters included")
 	// recordKeys show that an object is a thing, such as an order, and no mere wrapper of a list.
@@ -122,5 +124,5 @@ var bookkeeping = sync.OnceValue(func() *regexp.Regexp {
 
 // positions matches the names of arguments that say where a page starts.
 var positions = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`cursor|token|marker|after|continu|offset|start|since|skip|^next|^page(?:number|num|no|index)?$`)
+	return regexp.MustCompile(`cursor|token|marker|after|continu|offset|skip|^start(?:at|index)?$|^next|^page(?:number|num|no|index)?$`)
 })

@@ -28,6 +28,8 @@ type Options struct {
 	// ShownBytes is the size up to which the caller shows a page whole. A count
 	// in a single page gets a hint only if it is larger, or if this is zero.
 	ShownBytes int
+	// Filter is the jq filter of the view, if any. A count that it reads gets no hint.
+	Filter string
 	// GoOn, if not nil, spells the call that goes on from where a walk stopped.
 	GoOn func(Resumption) string
 	// Resume is GoOn for a caller that needs only the request.

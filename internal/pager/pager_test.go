@@ -168,8 +168,10 @@ func TestAConnectionNeedsNoNext(t *testing.T) {
 
 func TestACountThatIsShownNeedsNoHint(t *testing.T) {
 	const body = `{"total":3,"items":[1]}`
-	got, _ := trial{site: site{"/1": page(body)}, options: Options{MaxPages: 1, ShownBytes: 1000}}.run(t)
-	testkit.Equal(t, got, body)
+	for _, options := range []Options{{MaxPages: 1, ShownBytes: 1000}, {MaxPages: 1, Filter: "{total, items}"}} {
+		got, _ := trial{site: site{"/1": page(body)}, options: options}.run(t)
+		testkit.Equal(t, got, body)
+	}
 }
 
 func TestEachPageIsReported(t *testing.T) {

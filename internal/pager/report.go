@@ -78,7 +78,9 @@ func (w *walk) reply(end ending) *exchange.Reply {
 	}
 	if end.reason == "" && (w.MaxPages > 1 || whole.Size > int64(w.ShownBytes)) {
 		doubt, lateStart := listing.Uncounted(w.pages, joined)
-		end = w.doubted(doubt)
+		if w.MaxPages > 1 || !w.filterShows(doubt.CountKey) {
+			end = w.doubted(doubt)
+		}
 		if lateStart != "" && w.MaxPages > 1 {
 			notes = append(notes, lateStart)
 		}
@@ -93,6 +95,12 @@ func (w *walk) reply(end ending) *exchange.Reply {
 	whole.HasMore = end.reason != ""
 	whole.Partial = whole.HasMore && w.MaxPages > 1
 	return whole
+}
+
+// filterShows reports whether the caller's filter asks for a key, and so does not hide it.
+func (w *walk) filterShows(key string) bool {
+	isPunctuation := func(r rune) bool { return strings.ContainsRune(`."{}[](),:| `, r) }
+	return slices.Contains(strings.FieldsFunc(w.Filter, isPunctuation), key)
 }
 
 // troubles returns what the pages say against themselves, unless joined or reason

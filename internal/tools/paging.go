@@ -31,6 +31,7 @@ func (a *pagedArgs) pagedParams() []tool.Param {
 
 // check reports a view or a walk that cannot work for a request with this method, and fits the walk to the view.
 func (a *pagedArgs) check(method string) error {
+	a.paging.Filter = a.JQ
 	if !a.Filters() {
 		a.paging.ShownBytes = a.MaxBytes
 	}

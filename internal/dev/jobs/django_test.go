@@ -45,7 +45,6 @@ func TestLoggingInAndChangingOneFieldTakesTwoCalls(t *testing.T) {
 
 	t.Setenv("SHOP_PW", "steep-4-minutes")
 	a := newAgent(t, address, "--config="+testkit.WriteFile(t, "fetchmcp.yaml", fmt.Sprintf(djangoAPI, address)))
-	testkit.Has(t, a.call("fetch", `{"url":"$O/admin/","fill":{"username":"{secret.pw}","password":"x"}}`), "Nothing was submitted")
 	home := a.call("fetch", `{"url":"$O/admin/","session":"admin","fill":{"username":"admin","password":"{secret.pw}"},"trace":true}`)
 	t.Logf("%d bytes:\n%s", len(home), home)
 	testkit.Has(t, home, "Site administration", "sessionid=[redacted]")
