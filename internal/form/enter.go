@@ -78,10 +78,12 @@ func pick(controls []*control, texts []string) error {
 		if at < 0 {
 			at = slices.IndexFunc(options, func(o *choice) bool { return o.label != "" && strings.EqualFold(o.label, strings.TrimSpace(text)) })
 		}
-		switch on, isSwitch := switchWords[strings.ToLower(text)]; {
+		on, isSwitch := switchWords[strings.ToLower(text)]
+		isClear := len(options) == 1 || !on // "on" does not say which of several
+		switch {
 		case at >= 0:
 			options[at].chosen = true
-		case isSwitch && first.kind == checkbox && (len(options) == 1 || !on):
+		case isSwitch && first.kind == checkbox && isClear:
 			options[0].chosen = on
 		default:
 			return noSuchChoice(text, options)

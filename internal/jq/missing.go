@@ -47,7 +47,7 @@ func (w *watcher) noteOn(r *read) string {
 	}
 	place, inBody := pathTo(r.lacking[0], w.bodies)
 	_, inVariable := pathTo(r.lacking[0], w.variables)
-	keys := append(alike, others...)
+	keys := slices.Concat(alike, others)
 	switch {
 	case inBody && place == "[]":
 		place = "at the top"

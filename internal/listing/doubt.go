@@ -41,25 +41,30 @@ func Unfollowed(pages []*Page) Doubt {
 		return Doubt{Evidence: f.evidence(), Next: p.nextByPointer(f)}
 	}
 	for _, f := range p.signs {
-		if more, isFlag := f.saysMore(); isFlag && more {
+		if f.isFlagOf(true) {
 			return Doubt{Evidence: f.evidence(), Next: p.nextByFlag(f)}
 		}
 	}
 	return Doubt{}
 }
 
-func (f field) saysMore() (more, isFlag bool) {
+// isFlagOf reports whether f is a flag that says just that about a next page.
+func (f field) isFlagOf(more bool) bool {
 	isTrue, _ := f.flag()
-	return isTrue == (f.role == moreFlag), f.role == moreFlag || f.role == lastFlag
+	if f.role == lastFlag {
+		return isTrue != more
+	}
+	return f.role == moreFlag && isTrue == more
 }
+
+func (f field) pointsNowhere() bool { return f.role == pointer && f.isBlank() }
 
 func (f field) isBlank() bool { return jsonx.IsEmpty(f.value) || f.value.Str == "0" }
 
 // leadsOn reports whether a pointer is to a page that was not read.
 func (p *Page) leadsOn(f field) bool {
 	deniesIt := func(other field) bool {
-		more, isFlag := other.saysMore()
-		outranks := isFlag && !more || other.role == pointer && other.isBlank() && f.isVague
+		outranks := other.isFlagOf(false) || f.isVague && other.pointsNowhere()
 		return outranks && other.holder == f.holder
 	}
 	isEcho := f.value.Type == gjson.String && p.wasSent(f.value) && !strings.HasPrefix(f.name, "next")
@@ -68,10 +73,8 @@ func (p *Page) leadsOn(f field) bool {
 
 // saysLast reports whether the page states that none follows.
 func (p *Page) saysLast() bool {
-	return len(p.Header["Link"]) > 0 || slices.ContainsFunc(p.signs, func(f field) bool {
-		more, isFlag := f.saysMore()
-		return isFlag && !more || f.role == pointer && f.isBlank()
-	})
+	isEnd := func(f field) bool { return f.isFlagOf(false) || f.pointsNowhere() }
+	return len(p.Header["Link"]) > 0 || slices.ContainsFunc(p.signs, isEnd)
 }
 
 func (f field) evidence() string {
@@ -97,7 +100,8 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 			continue
 		}
 		skipped, isLate := first.skipped()
-		if skipped+read >= total || isLate && skipped == 0 && last.saysLast() {
+		skippedUnknown := isLate && skipped == 0
+		if skipped+read >= total || skippedUnknown && last.saysLast() {
 			lateStart = fmt.Sprintf("They are the last %d of %d items, since the first request began inside the list.", read, total)
 			continue
 		}

@@ -107,6 +107,7 @@ func TestWhatSpeaksAgainstTheEnd(t *testing.T) {
 		{"[1]\nContent-Range: 0-0/9", "Content-Range", byPage},
 		{"[1]\nX-Next-Page: 2", "X-Next-Page: 2", `{page: $headers["x-next-page"]}`},
 		{`{"content":[1],"last":false}`, `"last":false`, byPage},
+		{`{"values":[1],"lastPage":false}`, `"lastPage":false`, byPage},
 		{`{"values":[1],"isLast":false}`, `"isLast":false`, byPage},
 		{`{"data":[{"id":"a"}],"has_more":true}`, `"has_more":true`, "select(.has_more) | {starting_after: .data[-1].id}"},
 		{`{"nextPageToken":"ab"}`, `"nextPageToken":"ab"`, "{pageToken: .nextPageToken}"},

@@ -214,26 +214,3 @@ func (m *merger) object(objects []version, path string) {
 	}
 	m.out.WriteByte('}')
 }
-
-// Continuing returns r in the shape of first. A link inside an envelope often leads to just that envelope.
-func Continuing(first *Page, r Response) *Page {
-	p := Read(r)
-	link, found := first.bodyLink()
-	list, _ := longest(first.lists, link.holder)
-	isBare := func(f field) bool { return link.holder+f.path == list.path }
-	if !found || link.holder == "" || !slices.ContainsFunc(p.lists, isBare) {
-		return p
-	}
-	r.JSON = wrapped(r.JSON, gjson.Parse(first.JSON), "", link.holder)
-	return Read(r)
-}
-
-// wrapped puts json where model, which lies at path, has target.
-func wrapped(json string, model gjson.Result, path, target string) string {
-	for _, f := range fieldsOf(model, path) {
-		if isWithin(target, f.path) {
-			return "{" + jsonx.Quote(f.key) + ":" + wrapped(json, f.value, f.path, target) + "}"
-		}
-	}
-	return json
-}

@@ -39,7 +39,7 @@ const (
 )
 
 const (
-	things  = `(?:results?|items?|elements|records?|entries|rows|hits|matches|objects)`
+	things  = `(?:results?|items?|elements?|records?|entry|entries|rows?|hits?|matches|objects?)`
 	handles = `(?:url|uri|link|href|token|cursor|marker)`
 )
 

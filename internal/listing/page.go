@@ -194,6 +194,11 @@ func (f *field) fitsRole() bool {
 		mayBeObject := !f.isVague || f.inSection
 		isData := f.value.IsArray() || f.value.IsObject() && !mayBeObject
 		return linkIn(*f) != "" || !isProse && !isData
+	case pageCount:
+		if isFlag && f.name == "lastpage" {
+			f.role = lastFlag
+			return true
+		}
 	case offset:
 		if f.value.Type == gjson.String && !isNumber && f.name == "offset" {
 			f.meaning = meaning{role: pointer, isVague: true} // some APIs call their cursor so

@@ -43,10 +43,11 @@ func (p *Page) nextByFlag(f field) string {
 	list, _ := longest(p.lists, f.holder)
 	_, hasOffset := p.setting(offset)
 	_, hasNumber := p.setting(pageNumber)
+	hasOnlyIDs := list.value.Get("0.id").Type == gjson.String && !hasOffset && !hasNumber
 	switch {
 	case strings.HasSuffix(section, ".pageInfo"):
 		return section + " | select(.hasNextPage) | {variables: {after: .endCursor}}"
-	case f.value.Type == gjson.True && list.value.Get("0.id").Type == gjson.String && !hasOffset && !hasNumber:
+	case f.value.Type == gjson.True && hasOnlyIDs:
 		return fmt.Sprintf("select(%s) | {starting_after: %s[-1].id}", f.path, list.path)
 	}
 	return p.nextByPosition(f.holder, 0)

@@ -64,9 +64,13 @@ func (r repeats) addLoneItems(elements []version, path string, depth int) {
 	for _, key := range keys {
 		versions, name := members[key], plain(key)
 		isText := versions[0].Type == gjson.String && !r[path+"/"+key]
-		m := meaningOf(name)
-		hasOwnText = hasOwnText || isText && !allAlike(versions) && !isBookkeeping(name)
-		isEnvelope = isEnvelope || m.role != noRole && !m.isVague || versions[0].Get("0").IsObject()
+		if isText && !allAlike(versions) && !isBookkeeping(name) {
+			hasOwnText = true
+		}
+		m, holdsItems := meaningOf(name), versions[0].IsArray() && versions[0].Get("0").IsObject()
+		if holdsItems || m.role != noRole && !m.isVague {
+			isEnvelope = true
+		}
 	}
 	if depth > 1 && hasOwnText && !isEnvelope {
 		r[path] = true

@@ -21,7 +21,8 @@ const maxHintedXML = 4 << 20
 func (w *walk) responseOf(req *fetch.Request, reply *exchange.Reply) listing.Response {
 	r := listing.Response{JSON: reply.Body.JSON(), Header: reply.Header, URL: req.URL, Arguments: argumentsOf(req)}
 	wantsHint := w.ShownBytes == 0 && reply.Size <= maxHintedXML
-	if r.JSON == "" && (w.MaxPages > 1 || wantsHint) && isXML(reply) {
+	mayConvert := w.MaxPages > 1 || wantsHint
+	if r.JSON == "" && mayConvert && isXML(reply) {
 		// XML that cannot be read is no page, and its view says why.
 		if values, err := reply.Body.Values(w.exchange.Context()); err == nil && jsonx.IsContainer(values) {
 			r.JSON, r.IsXML = values, true

@@ -55,7 +55,8 @@ func redirected(req *fetch.Request, page *exchange.Reply) *fetch.Request {
 	keepsMethod := page.Status == http.StatusTemporaryRedirect || page.Status == http.StatusPermanentRedirect || req.Method == http.MethodGet
 	location := page.Header.Get("Location")
 	target, err := weburl.Resolve(req.URL, location)
-	if page.Status/100 != 3 || !keepsMethod || location == "" || err != nil {
+	isRedirect := page.Status/100 == 3 && location != "" && err == nil
+	if !isRedirect || !keepsMethod {
 		return nil
 	}
 	return req.To(target)

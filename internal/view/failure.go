@@ -44,7 +44,7 @@ func TroubleIn(json string) (trouble Trouble) {
 	for key, value := range object.All() {
 		fails, warns := false, false
 		switch troubleName(key.Str) {
-		case "error", "errors":
+		case "error", "errors", "errormessages":
 			fails = !jsonx.IsEmpty(value)
 		case "ok", "success":
 			fails = value.Type == gjson.False
@@ -52,7 +52,7 @@ func TroubleIn(json string) (trouble Trouble) {
 			_, soapBody := childNamed(value, "body")
 			key, value = childNamed(soapBody, "fault")
 			fails = value.Exists()
-		case "warning", "warnings":
+		case "warning", "warnings", "warningmessages":
 			warns = !jsonx.IsEmpty(value)
 		case "incompleteresults", "incompletesearch", "timedout":
 			warns = value.Type == gjson.True
