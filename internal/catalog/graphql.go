@@ -33,7 +33,7 @@ func (a *API) loadGraphQL(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	a.guide = graphql.NewGuide(name, schema, func(kind, field string) error { return a.client.Permits(http.MethodGet, a.config.BaseURL) })
+	a.guide = graphql.NewGuide(name, schema, func(kind, field string) error { return a.client.PermitsField(name, kind, field) })
 	a.index = sync.OnceValue(func() *search.Index { return search.NewFieldIndex(name, a.guide.Fields()) })
 	log.Info("Loaded the GraphQL schema", "schema", a.config.Location(), "operations", a.served())
 	return nil

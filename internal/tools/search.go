@@ -90,7 +90,7 @@ type describeArgs struct{ name, part string }
 func describeTool(apis catalog.Catalog) tool.Tool {
 	return tool.Define(tool.Tool{
 		Name: "describe_operation", Title: "Describe an operation", Hints: tool.ReadsLocal,
-		Description: "Get an operation's description, the JSON Schema of its arguments and the shape of its response. Do this before calling it.",
+		Description: "Get an operation's arguments and the shape of its response, or a GraphQL field or type as SDL. Do this before calling it.",
 	}, tool.Handler[describeArgs]{
 		Params: func(a *describeArgs) []tool.Param {
 			return []tool.Param{operationName(&a.name), tool.String(&a.part, "part", "One folded part, such as arguments.spec or response.items.")}
