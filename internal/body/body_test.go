@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { workertest.Main(m, convert.Job.Handler(), jq.Job.H
 const secret = "s3cr3t-Token+42"
 
 func bodyOf(t testing.TB, contentType, text string) *Body {
-	redactor := (*redact.Redactor)(nil).With(secret)
+	redactor := redact.New(secret)
 	return New(workertest.Pool(t), Arrival{Data: []byte(text), ContentType: contentType, URL: "https://a.test/", Redactor: redactor, Unmasked: true})
 }
 

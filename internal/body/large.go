@@ -88,7 +88,7 @@ func (b *Body) spoolText(ctx context.Context, decoded text.Decoded, head []byte)
 		if b.partial {
 			source = io.MultiReader(source, cutEnd{})
 		}
-		masked := b.redactor.Reader(source)
+		masked := b.redactor.ShownReader(source)
 		size, err = io.Copy(to, masked)
 		if holdsSecret = raw.Masked()+masked.Masked() > 0; errors.Is(err, errCut) {
 			err = nil

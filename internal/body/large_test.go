@@ -54,7 +54,7 @@ func TestALargeLogIsReadWhereItLies(t *testing.T) {
 }
 
 func TestALargeTextIsDecodedAndMasked(t *testing.T) {
-	redactor := (*redact.Redactor)(nil).With(secret)
+	redactor := redact.New(secret)
 	for name, c := range map[string]struct {
 		Arrival
 		head, tail, want string

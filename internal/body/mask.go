@@ -48,7 +48,7 @@ func (b *Body) countMasks(masked *io.SectionReader) (int, error) {
 	if b.redactor == nil {
 		return 0, nil
 	}
-	masks := (*redact.Redactor)(nil).With(redact.Mask).Reader(sectionOf(masked))
+	masks := redact.New(redact.Mask).Reader(sectionOf(masked))
 	_, err := io.Copy(io.Discard, masks)
 	return masks.Masked(), fault.System.Assume(err)
 }

@@ -55,7 +55,7 @@ func TestANoteThatAbridgesShowsNoPartOfASecret(t *testing.T) {
 	pool := workertest.Pool(t)
 	for padding := 180; padding < 200; padding += 3 {
 		packed := sample.Zip(map[string]string{strings.Repeat("-", 100+padding) + secret + ", and so on and so forth": ""})
-		b := New(pool, Arrival{Data: packed, Redactor: (*redact.Redactor)(nil).With(secret)})
+		b := New(pool, Arrival{Data: packed, Redactor: redact.New(secret)})
 		_, err := b.View(t.Context(), query(view.Selection{Section: "missing"}))
 		testkit.Fails(t, err, "…")
 		testkit.Lacks(t, err.Error(), "-"+secret[:1])
@@ -65,12 +65,12 @@ func TestANoteThatAbridgesShowsNoPartOfASecret(t *testing.T) {
 func TestOnlyARealSecretCountsAsHeld(t *testing.T) {
 	testkit.Equal(t, bodyOf(t, "", "key "+secret).HoldsSecret(), true)
 	testkit.Equal(t, bodyOf(t, "", "key "+redact.Mask).HoldsSecret(), false)
-	joined := New(nil, Arrival{Data: []byte("key " + redact.Mask), Redactor: (*redact.Redactor)(nil).With(secret)})
+	joined := New(nil, Arrival{Data: []byte("key " + redact.Mask), Redactor: redact.New(secret)})
 	testkit.Equal(t, joined.HoldsSecret(), true)
 }
 
 func TestACutTextKeepsNoStartOfASecret(t *testing.T) {
-	b := New(nil, Arrival{Data: []byte("key " + secret[:9]), Partial: true, Unmasked: true, Redactor: (*redact.Redactor)(nil).With(secret)})
+	b := New(nil, Arrival{Data: []byte("key " + secret[:9]), Partial: true, Unmasked: true, Redactor: redact.New(secret)})
 	testkit.Equal(t, show(t, b, view.Selection{}).Text, "key ")
 }
 

@@ -70,7 +70,7 @@ func Run(ctx context.Context, pool *worker.Pool, t Task, attached worker.Attachm
 			return Output{}, fault.System.Assume(err)
 		}
 	}
-	out, err := Job.RunWith(ctx, pool, t, worker.Limits{}, attached)
+	out, err := Job.RunWith(ctx, pool, t, worker.Limits{Input: len(t.Text)}, attached)
 	return out, fault.Body.Assume(err)
 }
 

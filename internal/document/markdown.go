@@ -46,8 +46,8 @@ func parse(text string, levelOf func(line string) int) *Document {
 			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
 				fence = ""
 			}
-		case openingFence(trimmed) != "":
-			fence = openingFence(trimmed)
+		case OpeningFence(trimmed) != "":
+			fence = OpeningFence(trimmed)
 		case trimmed == "" || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t"):
 		case level > 0:
 			d.Headings = append(d.Headings, Section{Level: level, Title: withoutClosingHashes(trimmed[level:]), Start: start})
@@ -72,7 +72,8 @@ func frontMatterEnd(text string) int {
 	return 0
 }
 
-func openingFence(line string) string {
+// OpeningFence returns the mark by which a trimmed line opens a block of code, or "".
+func OpeningFence(line string) string {
 	for _, mark := range []string{"`", "~"} {
 		rest := strings.TrimLeft(line, mark)
 		if fence := line[:len(line)-len(rest)]; len(fence) >= 3 && !strings.Contains(rest, "`") {

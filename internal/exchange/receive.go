@@ -47,6 +47,7 @@ type download struct {
 
 // Receive reads the body: all of it, or as much of a stream as is needed.
 func (in *Incoming) Receive(how Reading) (*Reply, error) {
+	in.Unmask() // a mask would damage a container, so package body masks what it shows
 	got, err := in.download(how)
 	r := &Reply{Head: in.Head, Size: got.size, Partial: got.ending != "", Redactor: in.Redactor(), lease: in.lease(), claimed: in.claimed}
 	if err == nil {
@@ -69,7 +70,7 @@ func (in *Incoming) Receive(how Reading) (*Reply, error) {
 }
 
 func (in *Incoming) arrival(data []byte, partial bool) body.Arrival {
-	return body.Arrival{Data: data, ContentType: in.ContentType(), URL: in.URL(), Partial: partial, Redactor: in.Redactor()}
+	return body.Arrival{Data: data, ContentType: in.ContentType(), URL: in.URL(), Partial: partial, Redactor: in.Redactor(), Unmasked: true}
 }
 
 func (in *Incoming) load(r *Reply, got download) error {

@@ -21,6 +21,8 @@ const (
 	MaxMemory = 1 << 30
 	// lightMemory is what a job may use without taking turns with other large ones.
 	lightMemory = 128 << 20
+	// lightInput is the most text that a job could parse within lightMemory.
+	lightInput = lightMemory / 8
 )
 
 // A Job is a function that runs in a worker. In and Out cross a pipe as gob. Do
@@ -38,6 +40,9 @@ type Limits struct {
 	Time time.Duration
 	// Memory is in bytes. Zero means [DefaultMemory].
 	Memory int64
+	// Input is the size of the text that the job is given. With much, it waits for
+	// the large lane at once, rather than be stopped on its way there.
+	Input int
 }
 
 // Attachments are what a job has besides its input and output, for data that

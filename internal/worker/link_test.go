@@ -80,7 +80,7 @@ func TestAFileThatFailsIsNotTheJobsFault(t *testing.T) {
 
 func TestAnErrorKeepsItsKindAndNoPartOfASecret(t *testing.T) {
 	const secret = "open sesame 42"
-	pool, ctx := newPool(t), WithRedactor(t.Context(), (*redact.Redactor)(nil).With(secret))
+	pool, ctx := newPool(t), WithRedactor(t.Context(), redact.New(secret))
 	for text, want := range map[string]string{
 		"the key is " + secret:         "the key is …",
 		secret + " is the key, really": redact.Mask + " is…",

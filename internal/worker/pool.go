@@ -58,7 +58,11 @@ func (p *Pool) run(ctx context.Context, t *task) error {
 	t.order.HasSecrets = redactorOf(ctx) != nil
 	turn := turn{lanes: &p.lanes}
 	defer turn.end()
-	for lane := quickLane; ; {
+	lane := quickLane
+	if t.order.Limits.Input > lightInput {
+		lane = largeLane
+	}
+	for {
 		if err := turn.await(ctx, lane); err != nil {
 			return fmt.Errorf("%w: %w", ErrNoTurn, err)
 		}

@@ -157,6 +157,11 @@ func TestLargeJobsTakeTurns(t *testing.T) {
 	defer cancel()
 	_, err := obey.Run(ctx, pool, script{MiB: 150, Sleep: time.Hour}, Limits{})
 	testkit.Fails(t, err, ErrNoTurn.Error(), context.DeadlineExceeded.Error())
+
+	ctx, cancel = context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	_, err = obey.Run(ctx, pool, script{}, Limits{Input: lightInput + 1})
+	testkit.Fails(t, err, ErrNoTurn.Error())
 }
 
 func TestIdleWorkersExit(t *testing.T) {

@@ -61,7 +61,7 @@ func section(src format.Source, options format.Options) (*document.Document, err
 	if err != nil {
 		return nil, err
 	}
-	api, err := openapi.Open(openapi.Source{URL: location, Data: src.Data})
+	api, err := openapi.Open(openapi.Locator{URL: location, Data: src.Data})
 	if err != nil {
 		return nil, fmt.Errorf("the OpenAPI document cannot be read: %w", err)
 	}
@@ -71,7 +71,7 @@ func section(src format.Source, options format.Options) (*document.Document, err
 		base = location.ResolveReference(&url.URL{Path: "/"})
 		doc.Notes = append(doc.Notes, fmt.Sprintf("The server shown is only the document's own, because %v.", err))
 	}
-	operations, skipped, err := api.Operations(openapi.Options{BaseURL: base})
+	operations, skipped, err := api.Operations(openapi.Serving{BaseURL: base})
 	if err != nil {
 		return nil, fmt.Errorf("the OpenAPI document cannot be read: %w", err)
 	}
