@@ -62,7 +62,9 @@ func (o order) run(ctx context.Context, pool *worker.Pool) (Answer, error) {
 	}
 	// The limits grow with the input, which has to be decoded first.
 	mebibytes := int64(len(o.Task.Input) >> 20)
-	return Job.Run(ctx, pool, o, worker.Limits{Time: time.Duration(3+mebibytes/8) * time.Second, Memory: (256 + 24*mebibytes) << 20})
+	return Job.Run(ctx, pool, o, worker.Limits{
+		Time: time.Duration(3+mebibytes/8) * time.Second, Memory: (256 + 24*mebibytes) << 20, Input: len(o.Task.Input),
+	})
 }
 
 // Check reports why filter does not compile, if it does not.
