@@ -81,7 +81,7 @@ func (a *API) introspect(ctx context.Context, withDeprecatedArguments bool) (*gr
 	}
 	answer := response.StatusLine()
 	if problem := problems.Get("0").Str; problem != "" {
-		answer += ": " + content.Abridge(problem, maxCause)
+		answer += ": " + content.Abridge(a.client.Redactor().String(problem), maxCause)
 	}
 	advice := "if introspection is off, save the schema as a file of SDL or introspection JSON, and give its path as graphql"
 	if isRefusal(response.Status) {

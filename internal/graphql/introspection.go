@@ -76,7 +76,10 @@ func readIntrospection(text string) (*ast.SchemaDocument, error) {
 			roots.OperationTypes = append(roots.OperationTypes, &ast.OperationTypeDefinition{Operation: operation, Type: root.Name})
 		}
 	}
-	written := &ast.SchemaDocument{Schema: ast.SchemaDefinitionList{roots}}
+	written := &ast.SchemaDocument{}
+	if len(roots.OperationTypes) > 0 {
+		written.Schema = ast.SchemaDefinitionList{roots}
+	}
 	for _, t := range schema.Types {
 		written.Definitions = append(written.Definitions, t.definition())
 	}
@@ -86,30 +89,30 @@ func readIntrospection(text string) (*ast.SchemaDocument, error) {
 	return written, nil
 }
 
-func (t *introspected) definition() *ast.Definition {
-	d := &ast.Definition{Kind: ast.DefinitionKind(t.Kind), Name: t.Name, Description: t.Description}
-	for _, f := range append(t.Fields, t.InputFields...) {
+func (part *introspected) definition() *ast.Definition {
+	d := &ast.Definition{Kind: ast.DefinitionKind(part.Kind), Name: part.Name, Description: part.Description}
+	for _, f := range append(part.Fields, part.InputFields...) {
 		d.Fields = append(d.Fields, &ast.FieldDefinition{
 			Name: f.Name, Description: f.Description, Type: f.Type.reference(),
 			Arguments: f.arguments(), DefaultValue: f.defaultValue(), Directives: f.directives(),
 		})
 	}
-	for _, v := range t.EnumValues {
+	for _, v := range part.EnumValues {
 		d.EnumValues = append(d.EnumValues, &ast.EnumValueDefinition{Name: v.Name, Description: v.Description, Directives: v.directives()})
 	}
-	for _, implemented := range t.Interfaces {
+	for _, implemented := range part.Interfaces {
 		d.Interfaces = append(d.Interfaces, implemented.Name)
 	}
 	if d.Kind == ast.Union {
-		for _, member := range t.PossibleTypes {
+		for _, member := range part.PossibleTypes {
 			d.Types = append(d.Types, member.Name)
 		}
 	}
 	return d
 }
 
-func (f *introspected) arguments() (arguments ast.ArgumentDefinitionList) {
-	for _, a := range f.Args {
+func (part *introspected) arguments() (arguments ast.ArgumentDefinitionList) {
+	for _, a := range part.Args {
 		arguments = append(arguments, &ast.ArgumentDefinition{
 			Name: a.Name, Description: a.Description, Type: a.Type.reference(), DefaultValue: a.defaultValue(), Directives: a.directives(),
 		})
@@ -117,32 +120,32 @@ func (f *introspected) arguments() (arguments ast.ArgumentDefinitionList) {
 	return arguments
 }
 
-func (t *introspected) reference() *ast.Type {
+func (part *introspected) reference() *ast.Type {
 	switch {
-	case t == nil: // it is wrapped in more lists than the query asked about
+	case part == nil: // it is wrapped in more lists than the query asked about
 		return ast.NamedType("(left out)", nil)
-	case t.Kind == "LIST":
-		return ast.ListType(t.OfType.reference(), nil)
-	case t.Kind == "NON_NULL":
-		inner := t.OfType.reference()
+	case part.Kind == "LIST":
+		return ast.ListType(part.OfType.reference(), nil)
+	case part.Kind == "NON_NULL":
+		inner := part.OfType.reference()
 		inner.NonNull = true
 		return inner
 	}
-	return ast.NamedType(t.Name, nil)
+	return ast.NamedType(part.Name, nil)
 }
 
 // defaultValue is only ever shown, so it stays text, in the kind of value that is written as it is.
-func (f *introspected) defaultValue() *ast.Value {
-	if f.DefaultValue == nil {
+func (part *introspected) defaultValue() *ast.Value {
+	if part.DefaultValue == nil {
 		return nil
 	}
-	return &ast.Value{Kind: ast.EnumValue, Raw: strings.TrimSpace(*f.DefaultValue)}
+	return &ast.Value{Kind: ast.EnumValue, Raw: strings.TrimSpace(*part.DefaultValue)}
 }
 
-func (f *introspected) directives() ast.DirectiveList {
-	if !f.IsDeprecated {
+func (part *introspected) directives() ast.DirectiveList {
+	if !part.IsDeprecated {
 		return nil
 	}
-	reason := &ast.Argument{Name: "reason", Value: &ast.Value{Kind: ast.StringValue, Raw: f.DeprecationReason}}
+	reason := &ast.Argument{Name: "reason", Value: &ast.Value{Kind: ast.StringValue, Raw: part.DeprecationReason}}
 	return ast.DirectiveList{{Name: "deprecated", Arguments: ast.ArgumentList{reason}}}
 }

@@ -65,7 +65,8 @@ func NextPage(request, page string) (patch string, _ error) {
 // A survey finds the connections of an answer.
 type survey struct {
 	*document
-	// hasTelling is set by a connection that says whether it has more, and hasSilent by one that does not.
+	// hasTelling is set by a connection, outside any list, that says whether it has more.
+	// HasSilent is set by one that does not say.
 	hasTelling, hasSilent bool
 	// unfinished has each path once.
 	unfinished []connection
@@ -119,7 +120,7 @@ func (s *survey) record(c connection, value gjson.Result) {
 		s.hasSilent = s.hasSilent || s.looksPaged(c.field)
 		return
 	}
-	s.hasTelling = true
+	s.hasTelling = s.hasTelling || !c.isInList
 	isKnown := slices.ContainsFunc(s.unfinished, func(other connection) bool { return other.path == c.path })
 	if hasMore.Bool() && !isKnown {
 		s.unfinished = append(s.unfinished, c)

@@ -39,6 +39,7 @@ func TestWhyAConnectionCannotBeFollowed(t *testing.T) {
 	for _, c := range []struct{ query, data, want string }{
 		{"{ a { nodes { id } } }", `{"a":{"nodes":[]}}`, "does not select pageInfo"},
 		{"query($c: String) { a(after: $c) { pageInfo { endCursor } } }", `{"a":{"pageInfo":{"endCursor":"c"}}}`, "does not select pageInfo"},
+		{"{ a { nodes { b {" + info + "} } } }", `{"a":{"nodes":[{"b":` + last + "}]}}", "does not select pageInfo"},
 		{"{ a(first: 2) { id } }", `{"a":[{"id":1},{"id":2}]}`, "does not select pageInfo"},
 		{`{ a(after: "c1") {` + info + "} }", both, "no variable for its after"},
 		{"query($c: String) { a(after: $c) { pageInfo { hasNextPage } } }", both, "no endCursor"},

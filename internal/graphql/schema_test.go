@@ -91,7 +91,7 @@ func TestCheck(t *testing.T) {
 		{add, `{"t":null}`, "variables.t is null"},
 		{add, `{"t":"x"}`, "variables.t must be of the type NewTea!, and is a string"},
 		{add, `{"t":{}}`, "variables.t.name is missing"},
-		{add, `{"t":{"nmae":"x"}}`, "no field of NewTea; the nearest is name"},
+		{add, `{"t":{"names":"x"}}`, "no field of NewTea; the nearest is name"},
 		{add, `{"t":{"name":"x","kind":"black"}}`, "no value of Kind; the nearest is BLACK"},
 		{add, `{"t":{"name":"x","tags":["a",7]}}`, "variables.t.tags[1] must be of the type String!"},
 	} {

@@ -31,7 +31,7 @@ const (
 func (g *Guide) findWays() {
 	g.ways = map[*ast.Definition]*way{}
 	for _, kind := range []string{Query, Mutation} {
-		var byCost [][]*way
+		var byCost [][]*way // the ways on offer, by what they cost above the cheapest
 		offer := func(w *way, cost int) {
 			if w.to.IsCompositeType() && g.ways[w.to] == nil && g.kindOf(w.to) == "" {
 				byCost = append(byCost, make([][]*way, max(cost+1-len(byCost), 0))...)
@@ -41,13 +41,14 @@ func (g *Guide) findWays() {
 		for _, f := range g.rootFields(kind) {
 			offer(&way{field: f, to: g.typeOf(f.Type), kind: kind, steps: 1}, g.cost(f))
 		}
-		for cost := 0; cost < len(byCost); cost++ { // it grows meanwhile
-			for _, w := range byCost[cost] {
+		for len(byCost) > 0 {
+			for _, w := range byCost[0] {
 				if g.ways[w.to] == nil {
 					g.ways[w.to], g.reached = w, append(g.reached, w.to)
-					g.extend(w, func(longer *way, more int) { offer(longer, cost+more) })
+					g.extend(w, offer)
 				}
 			}
+			byCost = byCost[1:]
 		}
 	}
 }
