@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/fetchmcp/fetchmcp/internal/document"
 )
 
 // A grid is the lines of one Markdown table, without the rule under its header.
@@ -36,8 +38,8 @@ func grids(text string) (all []grid) {
 			if strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
 				fence = ""
 			}
-		case !strings.Contains(bare, "|") || openingFence(bare) != "":
-			fence, open, isTable = openingFence(bare), grid{}, false
+		case !strings.Contains(bare, "|") || document.OpeningFence(bare) != "":
+			fence, open, isTable = document.OpeningFence(bare), grid{}, false
 		case isTable:
 			last := &all[len(all)-1]
 			last.lines = append(last.lines, bare)
@@ -61,16 +63,6 @@ func withoutLead(line string) string {
 		return strings.TrimSpace(strings.TrimLeft(line, " \t>"))
 	}
 	return rest
-}
-
-func openingFence(line string) string {
-	for _, mark := range []string{"`", "~"} {
-		rest := strings.TrimLeft(line, mark)
-		if fence := line[:len(line)-len(rest)]; len(fence) >= 3 && !strings.Contains(rest, "`") {
-			return fence
-		}
-	}
-	return ""
 }
 
 // splitRow returns the cells of a line, each still in Markdown.
