@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"crypto/sha256"
 	"crypto/tls"
 	"fmt"
 	"net/http"
@@ -32,7 +33,7 @@ func withAPIs(t *testing.T, format string, args ...any) func(*Config) {
 		for _, api := range settings.APIs {
 			account, err := keyring.Account(&api, "")
 			testkit.Must(t, err)
-			c.APIs = append(c.APIs, API{API: api.API, Account: account, HasDocument: api.HasDocument()})
+			c.APIs = append(c.APIs, API{API: api.API, Account: account, HasDocument: api.HasDocument(), Secrets: map[string]string{"pw": secret}})
 		}
 		c.Secrets = keyring.Secrets()
 	}
@@ -231,4 +232,23 @@ func TestEveryHopIsAudited(t *testing.T) {
 	_, _, err = send(t, client, req)
 	testkit.Fails(t, err, "DESTINATION_BLOCKED", "--audit-log")
 	testkit.Equal(t, len(other.Seen()), 1)
+}
+
+func TestOnlyHopsUnderTheBaseURLAreSigned(t *testing.T) {
+	origin := testkit.NewOrigin(t, func(w http.ResponseWriter, r *http.Request) {
+		if to := r.URL.Query().Get("to"); to != "" {
+			http.Redirect(w, r, to, http.StatusTemporaryRedirect)
+		}
+	})
+	client := newClient(t, withAPIs(t, "a: {base-url: '%s/v1', auth: {aws: {region: r, service: s3, access-key-id: ID, secret-access-key: hunter2}}}", origin.URL))
+	req := newRequest(t, "PUT", origin.URL+"/v1/a?to=/v1/b?to=/out")
+	req.Body = StringBody("tea")
+	mustSend(t, client, req)
+	seen := origin.Seen()
+	for _, signed := range seen[:2] {
+		testkit.Has(t, signed.Header.Get("Authorization"), "AWS4-HMAC-SHA256 Credential=ID/")
+		testkit.Equal(t, signed.Header.Get("X-Amz-Content-Sha256"), fmt.Sprintf("%x", sha256.Sum256([]byte(signed.Body))))
+	}
+	testkit.That(t, seen[0].Header.Get("Authorization") != seen[1].Header.Get("Authorization"), "each hop has its own signature")
+	testkit.Lacks(t, fmt.Sprint(seen[2].Header), "Authorization", "X-Amz")
 }

@@ -44,12 +44,13 @@ type Config struct {
 
 // A Client sends requests. It is safe for concurrent use.
 type Client struct {
-	config  Config
-	secrets redact.Set
-	apis    *apiTable
-	roots   func() *x509.CertPool
-	pool    pool
-	http1   http1Origins
+	config    Config
+	secrets   redact.Set
+	apis      *apiTable
+	roots     func() *x509.CertPool
+	pool      pool
+	http1     http1Origins
+	heartbeat heartbeat
 }
 
 // NewClient returns a client that applies config to every request.
@@ -62,7 +63,7 @@ func NewClient(config Config) *Client {
 	if config.ProxyFor == nil {
 		config.ProxyFor = func(*url.URL) *url.URL { return config.Proxy }
 	}
-	c := &Client{config: config, apis: newAPITable(config.APIs)}
+	c := &Client{config: config, apis: newAPITable(config.APIs), heartbeat: usualHeartbeat}
 	c.secrets.Add(slices.Concat(config.Secrets, config.Credentials.Secrets())...)
 	// Loading the system's roots takes longer than the rest of start-up.
 	c.roots = sync.OnceValue(func() *x509.CertPool {

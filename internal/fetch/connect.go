@@ -16,12 +16,12 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/tlsinfo"
 )
 
-const (
-	maxHeaderBytes = 256 << 10
-	// An HTTP/2 connection that has been quiet for pingAfter is dead unless it answers a ping within pingTimeout.
-	pingAfter   = 2 * time.Second
-	pingTimeout = 3 * time.Second
-)
+const maxHeaderBytes = 256 << 10
+
+// A heartbeat finds a dead HTTP/2 connection: one that has been quiet for a while, and then answers no ping in time.
+type heartbeat struct{ quiet, timeout time.Duration }
+
+var usualHeartbeat = heartbeat{quiet: 2 * time.Second, timeout: 3 * time.Second}
 
 // connect opens a connection to u's origin. Each connection has a transport of
 // its own, whose hooks belong to this call: net/http's pool would ignore the
@@ -49,7 +49,7 @@ func (c *call) connect(key connKey, u *url.URL, isPatient bool) (*conn, error) {
 		MaxResponseHeaderBytes: maxHeaderBytes,
 	}
 	if !isPatient {
-		transport.HTTP2.SendPingTimeout, transport.HTTP2.PingTimeout = pingAfter, pingTimeout
+		transport.HTTP2.SendPingTimeout, transport.HTTP2.PingTimeout = c.client.heartbeat.quiet, c.client.heartbeat.timeout
 	}
 	if proxy != nil {
 		c.useProxy(transport, proxy)

@@ -98,8 +98,8 @@ func (c *call) learnCookies(cookies []session.Cookie) {
 
 var (
 	sessionName = regexp.MustCompile(`(?i)sess|sid|auth|login|remember|ticket`)
-	// setting matches a value such as en-GB, accepted or Europe/Lisbon.
-	setting = regexp.MustCompile(`^[A-Za-z/_ ,.-]{0,15}$`)
+	// preference matches a value such as en-GB, accepted or Europe/Lisbon.
+	preference = regexp.MustCompile(`^[A-Za-z/_ ,.-]{0,15}$`)
 )
 
 // secretsOf returns the texts to mask for a cookie that is a credential. A
@@ -111,7 +111,7 @@ func secretsOf(cookie session.Cookie) []string {
 	switch {
 	case value == "" || cookie.IsExpired():
 		return nil
-	case len(value) >= redact.MinLength && (isNamedSecret || !setting.MatchString(value)):
+	case len(value) >= redact.MinLength && (isNamedSecret || !preference.MatchString(value)):
 		decoded, _ := url.PathUnescape(value) // if it fails, the empty text is no secret
 		return []string{value, decoded}
 	case isNamedSecret || cookie.HTTPOnly:

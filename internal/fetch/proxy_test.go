@@ -17,11 +17,11 @@ import (
 func through(t *testing.T, proxyURL string) func(*Config) {
 	proxy, err := url.Parse(proxyURL)
 	testkit.Must(t, err)
-	return func(c *Config) { c.Proxy, c.Rules.AllowPrivate = proxy, false }
+	return func(c *Config) { c.ProxyFor, c.Rules.AllowPrivate = func(*url.URL) *url.URL { return proxy }, false }
 }
 
 // splice joins client to origin until either side closes.
-func splice(client net.Conn, origin *testkit.Origin) {
+func splice(client io.ReadWriteCloser, origin *testkit.Origin) {
 	defer client.Close()
 	server, err := net.Dial("tcp", origin.Listener.Addr().String())
 	if err != nil {
@@ -107,4 +107,21 @@ func TestProxyRefusals(t *testing.T) {
 
 	_, _, err := send(t, newClient(t, through(t, "http://127.0.0.1:"+testkit.FreePort(t))), newRequest(t, "GET", "http://a.test"))
 	testkit.Fails(t, err, "CONNECT_ERROR", "--proxy", "refused")
+}
+
+func TestAHostThatGoesDirectGetsTheFullGuard(t *testing.T) {
+	proxy, origin := testkit.NewOrigin(t, testkit.OK), testkit.NewOrigin(t, testkit.OK)
+	client := newClient(t, through(t, proxy.URL), func(c *Config) {
+		always := c.ProxyFor
+		c.ProxyFor = func(u *url.URL) *url.URL {
+			if u.Hostname() == "direct.test" {
+				return nil
+			}
+			return always(u)
+		}
+	})
+	mustSend(t, client, newRequest(t, "GET", "http://proxied.test/a"))
+	_, _, err := send(t, client, newRequest(t, "GET", "http://direct.test:"+origin.Port()))
+	testkit.Fails(t, err, "private/local")
+	testkit.Equal(t, []int{len(proxy.Seen()), len(origin.Seen())}, []int{1, 0})
 }

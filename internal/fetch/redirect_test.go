@@ -3,6 +3,8 @@ package fetch
 import (
 	"net/http"
 	"net/netip"
+	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/fetchmcp/fetchmcp/internal/policy"
@@ -116,4 +118,33 @@ func TestARedirectSurvivesAServerThatClosesUnannounced(t *testing.T) {
 		head, _ := mustSend(t, newClient(t), newRequest(t, "GET", origin.URL))
 		testkit.Equal(t, head.Status, 200)
 	}
+}
+
+func TestAQueryCredentialDoesNotRideARedirectToAnotherOrigin(t *testing.T) {
+	for _, key := range []string{secret, "k1"} {
+		other, escaped := testkit.NewOrigin(t, testkit.OK), url.QueryEscape(key)
+		origin := testkit.NewOrigin(t, testkit.Reply(302, "", "", "Location",
+			other.URL+"/b?x=1&key="+escaped+"&next="+url.QueryEscape("/a?key="+escaped+"&z=3")+"&y=k12"))
+		client := newClient(t, withAPIs(t, "a: {base-url: '%s', auth: {query: {key: '%s'}}}", origin.URL, key))
+		head, _ := mustSend(t, client, newRequest(t, "GET", origin.URL))
+		testkit.Equal(t, other.Last(t).Target, "/b?x=1&y=k12")
+		testkit.Has(t, strings.Join(head.Notes, ""), "left out of the redirect")
+	}
+	other := testkit.NewOrigin(t, testkit.OK)
+	origin := testkit.NewOrigin(t, testkit.Reply(302, "", "", "Location", other.URL+"/in/"+url.PathEscape(secret)))
+	_, _, err := send(t, newClient(t, withAPIs(t, "a: {base-url: '%s', auth: {query: {key: '%s'}}}", origin.URL, secret)), newRequest(t, "GET", origin.URL))
+	testkit.Fails(t, err, "DESTINATION_BLOCKED", "/in/[redacted]")
+	testkit.Equal(t, len(other.Seen()), 0)
+}
+
+func TestABodyThatIsKeptOnItsOriginStopsAtTheRedirect(t *testing.T) {
+	other := testkit.NewOrigin(t, testkit.OK)
+	for status, want := range map[int]int{307: 307, 308: 308, 303: 200} {
+		req := newRequest(t, "POST", testkit.NewOrigin(t, testkit.Reply(status, "", "", "Location", other.URL+"/take")).URL)
+		req.Body, req.KeepsBodyOnOrigin = StringBody("pass=1"), true
+		head, _ := mustSend(t, newClient(t), req)
+		testkit.Equal(t, head.Status, want)
+		testkit.Equal(t, strings.Contains(strings.Join(head.Notes, ""), other.URL+"/take"), want != 200)
+	}
+	testkit.Equal(t, requestLines(other), []string{"GET /take"})
 }

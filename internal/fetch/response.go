@@ -112,6 +112,12 @@ func (c *call) newResponse(wire *http.Response, conn *conn) *Response {
 // makes of it: a mask would damage an archive. It must come before the first Read.
 func (r *Response) Unmask() { r.body = redact.New().Reader(&r.decoder) }
 
+// UnmaskCookies is [Response.Unmask] for the values of earned cookies alone. A
+// form may repeat one as its guard against forgery, and must be sent back with it.
+func (r *Response) UnmaskCookies() {
+	r.body = r.call.client.secrets.WithoutCookies().With(r.call.req.Credentials.Secrets()...).Reader(&r.decoder)
+}
+
 // shownHeader returns the header as the server sent it, less its secrets.
 func (c *call) shownHeader(wire *http.Response) http.Header {
 	if len(wire.TransferEncoding) > 0 { // net/http takes it out

@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"archive/tar"
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -177,4 +179,27 @@ func TestASecretIsLearnedBesideARepeatedOne(t *testing.T) {
 	set.Learn("", "")
 	set.Learn("token-1", "")
 	testkit.Equal(t, set.Redactor().String("token-1"), Mask)
+}
+
+func TestASavedTarStillOpens(t *testing.T) {
+	var packed bytes.Buffer
+	w := tar.NewWriter(&packed)
+	for _, text := range []string{"key=a-rather-long-secret;", "pin=123456;"} {
+		testkit.Must(t, w.WriteHeader(&tar.Header{Name: "file", Size: int64(len(text))}))
+		_, err := io.WriteString(w, text)
+		testkit.Must(t, err)
+	}
+	testkit.Must(t, w.Close())
+	r := New("a-rather-long-secret", "123456")
+	members := tar.NewReader(r.FileReader(iotest.OneByteReader(&packed)))
+	for _, want := range []string{"key=[redacted]**********;", "pin=[redac;"} {
+		_, err := members.Next()
+		testkit.Must(t, err)
+		text, err := io.ReadAll(members)
+		testkit.Must(t, err)
+		testkit.Equal(t, string(text), want)
+	}
+	text, err := io.ReadAll(r.FileReader(strings.NewReader("pin=123456;")))
+	testkit.Must(t, err)
+	testkit.Equal(t, string(text), "pin=[redacted];")
 }
