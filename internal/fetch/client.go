@@ -30,8 +30,6 @@ type Config struct {
 	APIs    []API
 	// Audit, if not nil, gets a line for each hop.
 	Audit *audit.Log
-	// Proxy, if not nil, is an http, https, socks5 or socks5h URL.
-	Proxy *url.URL
 	// ProxyFor returns the http, https, socks5 or socks5h URL of the proxy for u's origin,
 	// or nil to go there directly. If it is nil, all requests do.
 	ProxyFor func(u *url.URL) *url.URL
@@ -61,7 +59,7 @@ func NewClient(config Config) *Client {
 		}
 	}
 	if config.ProxyFor == nil {
-		config.ProxyFor = func(*url.URL) *url.URL { return config.Proxy }
+		config.ProxyFor = func(*url.URL) *url.URL { return nil }
 	}
 	c := &Client{config: config, apis: newAPITable(config.APIs), heartbeat: usualHeartbeat}
 	c.secrets.Add(slices.Concat(config.Secrets, config.Credentials.Secrets())...)
