@@ -226,7 +226,8 @@ func CheckSize(start Arrival, size int64, parses bool) error {
 	}
 	switch {
 	case isBinary && size > format.MaxSize:
-		return fault.Limit.Errorf("it has %d bytes, which is over the limit of %s for a file that cannot be read in part",
+		return fault.Limit.Errorf("it has %d bytes, which is over the limit of %s for a file that cannot be read in part; "+
+			"look for a smaller one, or download it with save_to",
 			size, content.Size(format.MaxSize))
 	case isJSON && parses && size > format.MaxWhole:
 		return errTooLargeToParse(size)

@@ -30,9 +30,9 @@ func maskedFile(content *io.SectionReader, r *redact.Redactor) (File, error) {
 	if r == nil {
 		return File{Content: content, Size: content.Size()}, nil
 	}
-	trial := r.Reader(sectionOf(content))
+	trial := r.FileReader(sectionOf(content))
 	size, err := io.Copy(io.Discard, trial)
-	return File{Content: r.Reader(content), Size: size, Masked: trial.Masked()}, fault.System.Assume(err)
+	return File{Content: r.FileReader(content), Size: size, Masked: trial.Masked()}, fault.System.Assume(err)
 }
 
 func (b *Body) maskedNotes(notes []string) []string {
