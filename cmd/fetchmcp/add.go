@@ -35,7 +35,11 @@ type addition struct {
 func (p process) add(ctx context.Context, line *config.CommandLine) error {
 	line.Prefer("log-level", slog.LevelError.String()) // the lines are the report
 	a := &addition{process: p, line: line}
-	if err := a.gather(ctx); err != nil {
+	switch err := a.gather(ctx); {
+	case errors.Is(err, io.EOF) || ctx.Err() != nil:
+		fmt.Fprintln(p.stderr) // the cursor is still after a prompt
+		return errors.New("add was stopped, and has changed nothing")
+	case err != nil:
 		return usageError{err}
 	}
 	if err := a.survey(ctx); err != nil {
@@ -65,7 +69,7 @@ func (a *addition) gather(ctx context.Context) error {
 	for person != nil && len(words) < len(prompts) {
 		word, err := person.readLine(ctx, prompts[len(words)])
 		if err != nil {
-			return fmt.Errorf("no answer was given: %w", err)
+			return err
 		}
 		words = append(words, word)
 	}
@@ -99,7 +103,7 @@ func (a *addition) readToken(ctx context.Context, person *terminal) (err error) 
 		})
 	}
 	if err != nil {
-		return fmt.Errorf("the token cannot be read: %w", err)
+		return fmt.Errorf("the token was not read: %w", err)
 	}
 	isPromised := flags.TokenStdin || flags.TokenHeader != "" || flags.User != ""
 	if a.token == "" && !isPromised {

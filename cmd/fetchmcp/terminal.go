@@ -53,20 +53,24 @@ func (t *terminal) readLine(ctx context.Context, prompt string) (string, error) 
 	return awaitInput(ctx, func() (string, error) { return bufio.NewReader(t.in).ReadString('\n') })
 }
 
-// readUnseen is readLine without the echo.
+// readUnseen is readLine without the echo, which is off before the prompt shows.
 func (t *terminal) readUnseen(ctx context.Context, prompt string) (string, error) {
+	const longestLine = 4096 // package term drops the rest
 	fd := int(t.in.Fd())
-	state, err := term.GetState(fd)
+	state, err := term.MakeRaw(fd)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = term.Restore(fd, state) }() // after Ctrl-C, the read is still waiting
-	fmt.Fprint(t.out, prompt)
-	defer fmt.Fprintln(t.out)
-	return awaitInput(ctx, func() (string, error) {
-		line, err := term.ReadPassword(fd)
-		return string(line), err
-	})
+	defer func() { _ = term.Restore(fd, state) }() // nothing more can be done
+	editor := term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{t.in, t.out}, "")
+	line, err := awaitInput(ctx, func() (string, error) { return editor.ReadPassword(prompt) })
+	if len(line) >= longestLine {
+		return "", errors.New("it is too long for a terminal; pipe it to --token-stdin")
+	}
+	return line, err
 }
 
 // awaitInput returns what read gives, trimmed. If ctx ends first, it leaves read behind.

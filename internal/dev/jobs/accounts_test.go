@@ -93,7 +93,8 @@ func TestS3TakesSignedUploadsAndListsThem(t *testing.T) {
 	for i := range 4 {
 		testkit.Has(t, a.call("fetch", fmt.Sprintf(`{"url":"$O/teas/note %d.txt","method":"PUT","body":"Steep."}`, i)), "200 OK")
 	}
-	listing := a.call("read_url", `{"url":"$O/teas?list-type=2&max-keys=2","max_pages":5,"jq":"[.. | .Key? // empty] | length"}`)
+	listing := a.call("read_url", `{"url":"$O/teas?list-type=2&max-keys=2","max_pages":5,
+		"next":"{\"continuation-token\": .ListBucketResult.NextContinuationToken}","jq":"[.. | .Key? // empty] | length"}`)
 	t.Logf("%d bytes:\n%s", len(listing), listing)
 	testkit.Has(t, listing, "3 page(s)", "\n5")
 }
