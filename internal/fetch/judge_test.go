@@ -125,9 +125,9 @@ func TestJudgeRefusesAPrivateAddressWithoutDialling(t *testing.T) {
 	testkit.Fails(t, err, "private/local")
 }
 
-func TestAnyMethodButConnectAndTrace(t *testing.T) {
+func TestAnyMethodButConnect(t *testing.T) {
 	origin, client := testkit.NewOrigin(t, testkit.OK), newClient(t)
-	for _, method := range []string{"CONNECT", "trace", "GET /x", ""} {
+	for _, method := range []string{"CONNECT", "connect", "GET /x", ""} {
 		_, _, err := send(t, client, newRequest(t, method, origin.URL))
 		testkit.Fails(t, err, "INVALID_PARAMETER", "method")
 	}

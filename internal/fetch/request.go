@@ -100,8 +100,8 @@ func (r *Request) check() error {
 	if !httpguts.ValidHeaderFieldName(r.Method) { // both are tokens
 		return errclass.InvalidParameter.Errorf("method: %q is not an HTTP method", r.Method)
 	}
-	if method := strings.ToUpper(r.Method); method == http.MethodConnect || method == http.MethodTrace {
-		return errclass.InvalidParameter.Errorf("method: %s is never sent, since CONNECT opens a tunnel and TRACE echoes credentials", method)
+	if strings.EqualFold(r.Method, http.MethodConnect) {
+		return errclass.InvalidParameter.Errorf("method: CONNECT is never sent, since it would open a tunnel")
 	}
 	for name, values := range r.Header {
 		if !httpguts.ValidHeaderFieldName(name) {
