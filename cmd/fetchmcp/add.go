@@ -152,9 +152,10 @@ func (a *addition) survey(ctx context.Context) error {
 	if err := c.unread[api.Name]; err != nil {
 		return usageError{err}
 	}
-	client := fetch.NewClient(c.engine)
+	client, stranger := fetch.NewClient(c.engine), c.strangerTo(settings.APIs[0].API)
 	defer client.Close()
-	findings, err := onboard.Survey{Client: client, Timeout: c.API.Timeout}.Complete(ctx, a.entry)
+	defer stranger.Close()
+	findings, err := onboard.Survey{Client: client, Stranger: stranger, Timeout: c.API.Timeout}.Complete(ctx, a.entry)
 	if err != nil {
 		return errors.New(client.Redactor().String(err.Error()))
 	}

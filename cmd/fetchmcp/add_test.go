@@ -15,8 +15,8 @@ import (
 
 const accountDocument = `{"openapi":"3.0.0","servers":[{"url":%q}],"paths":{"/me":{"get":{}},"/teas":{"post":{}}}}`
 
-// serveShops has a REST API whose document is at the root, one whose document
-// is private, one whose document names another server, and a GraphQL endpoint.
+// serveShops has REST APIs whose documents are at the root, are private, or name
+// another server, and a GraphQL endpoint.
 func serveShops(w http.ResponseWriter, r *http.Request) {
 	user, password, _ := r.BasicAuth()
 	isKnown := r.Header.Get("Authorization") == "Bearer s3cret-tea" || r.Header.Get("X-Key") == "s3cret-tea" || user+":"+password == "ada:s3cret-tea"
@@ -31,6 +31,8 @@ func serveShops(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 	case path == "/private/v3/api-docs":
 		fmt.Fprintf(w, accountDocument, "/private")
+	case path == "/wide/openapi.json":
+		fmt.Fprintf(w, accountDocument, "/wide/v2")
 	case path == "/gate":
 		testkit.Reply(http.StatusOK, "application/json", `{"data":{"__typename":"Query"}}`)(w, r)
 	case strings.HasSuffix(path, "/me") || strings.HasSuffix(path, "/teas"):

@@ -39,14 +39,19 @@ func (p probe) tryCredential(ctx context.Context) (finding string, err error) {
 		return finding, err
 	}
 	// Nobody has said that this request needs a credential.
-	bare := p.setup.engine
-	bare.Credentials, bare.APIs = nil, []fetch.API{{API: policy.API{Name: p.api.Name, BaseURL: p.client.BaseURL(p.api.Name), GraphQL: p.api.GraphQL}}}
-	stranger := fetch.NewClient(bare)
+	stranger := p.setup.strangerTo(policy.API{Name: p.api.Name, BaseURL: p.client.BaseURL(p.api.Name), GraphQL: p.api.GraphQL})
 	defer stranger.Close()
 	if _, err := p.send(ctx, stranger); err == nil {
 		return "", p.unproven(finding + ", but does so without the credential too")
 	}
 	return finding, nil
+}
+
+// strangerTo returns a client that reaches api with no credential. The caller must close it.
+func (c *setup) strangerTo(api policy.API) *fetch.Client {
+	bare := c.engine
+	bare.Credentials, bare.APIs = nil, []fetch.API{{API: api}}
+	return fetch.NewClient(bare)
 }
 
 // unproven adds the way to a proof, if there is one.

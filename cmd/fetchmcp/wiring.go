@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -121,7 +122,7 @@ func (c *setup) openAuditLog() (err error) {
 // exposedFiles warns of the server's own files that a model could upload or replace.
 func exposedFiles(c *config.Config) (warnings []string) {
 	own := []string{c.File, c.AuditLog}
-	if folder, err := auth.TokenFolder(); err == nil && c.HasLogin() {
+	if folder, err := auth.TokenFolder(); err == nil && (c.HasLogin() || exists(folder)) {
 		own = append(own, folder)
 	}
 	for _, path := range own {
@@ -130,6 +131,11 @@ func exposedFiles(c *config.Config) (warnings []string) {
 		}
 	}
 	return warnings
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func isWithin(folder, path string) bool {

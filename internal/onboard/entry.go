@@ -26,6 +26,8 @@ type Entry struct {
 	// TokenPath is the file that Token names, once there is one.
 	TokenPath string
 	Probe     string
+	// documentCopy, if not nil, is saved beside the token.
+	documentCopy []byte
 }
 
 // NewEntry checks what the command line says of an API.

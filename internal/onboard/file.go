@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/auth"
@@ -44,6 +45,9 @@ func (f File) PlaceToken(e *Entry) error {
 	sum := sha256.Sum256([]byte(f.Path + "\n" + e.BaseURL.String()))
 	e.TokenPath = filepath.Join(folder, fmt.Sprintf("%s-%x.token", e.Name, sum[:8]))
 	e.Token = "{file." + e.TokenPath + "}"
+	if e.documentCopy != nil {
+		e.OpenAPI = strings.TrimSuffix(e.TokenPath, ".token") + ".openapi"
+	}
 	return nil
 }
 
@@ -60,6 +64,9 @@ func (f File) Save(ctx context.Context, e *Entry, token string) error {
 	}
 	return replace(ctx, path, mode, func() (string, error) {
 		text, err := f.With(e)
+		if err == nil && e.documentCopy != nil {
+			err = replace(ctx, e.OpenAPI, ownerOnly, func() (string, error) { return string(e.documentCopy), nil })
+		}
 		if err != nil || e.TokenPath == "" {
 			return text, err
 		}

@@ -31,9 +31,9 @@ var ownAccountPaths = []string{"/me", "/user", "/users/me", "/whoami", "/account
 
 // A Survey finds out what an API offers.
 type Survey struct {
-	// Client has the API with its credential, and with no rules.
-	Client  *fetch.Client
-	Timeout time.Duration
+	// Client has the API with its credential, and Stranger has it without. Neither has its rules.
+	Client, Stranger *fetch.Client
+	Timeout          time.Duration
 }
 
 // Complete fills in what e lacks, and returns sentences on what it found. It
@@ -47,7 +47,7 @@ func (s Survey) Complete(ctx context.Context, e *Entry) (findings []string, err 
 		if err != nil {
 			return nil, fmt.Errorf("--openapi: the document cannot be used: %w", err)
 		}
-		return e.follow(document), nil
+		return s.adopt(ctx, e, document)
 	}
 	location, document, err := s.search(ctx, e.BaseURL)
 	switch {
@@ -55,7 +55,8 @@ func (s Survey) Complete(ctx context.Context, e *Entry) (findings []string, err 
 		return nil, ctx.Err()
 	case document != nil:
 		e.OpenAPI = location
-		return append([]string{"Found an OpenAPI document at " + location + "."}, e.follow(document)...), nil
+		findings, err = s.adopt(ctx, e, document)
+		return append([]string{"Found an OpenAPI document at " + location + "."}, findings...), err
 	case err != nil:
 		return []string{fmt.Sprintf("The search for an OpenAPI document stopped: %v", err)}, nil
 	case catalog.IsGraphQL(ctx, s.Client, e.BaseURL, s.Timeout):
@@ -98,11 +99,11 @@ func (s Survey) open(ctx context.Context, location string) (*openapi.Document, e
 	if err != nil {
 		return nil, err
 	}
-	return openapi.Open(openapi.Locator{URL: u, Fetch: func(u *url.URL) ([]byte, error) { return s.download(ctx, u) }})
+	return openapi.Open(openapi.Locator{URL: u, Fetch: func(u *url.URL) ([]byte, error) { return s.download(ctx, s.Client, u) }})
 }
 
-func (s Survey) download(ctx context.Context, u *url.URL) ([]byte, error) {
-	response, err := s.Client.Do(ctx, &fetch.Request{
+func (s Survey) download(ctx context.Context, client *fetch.Client, u *url.URL) ([]byte, error) {
+	response, err := client.Do(ctx, &fetch.Request{
 		Method: http.MethodGet, URL: u, Timeout: s.Timeout, FollowRedirects: true, Exempt: []weburl.Origin{weburl.OriginOf(u)}, Tool: "add",
 	})
 	if failure, ok := errors.AsType[*fetch.Error](err); ok && len(failure.Hops) <= 1 {
@@ -116,6 +117,23 @@ func (s Survey) download(ctx context.Context, u *url.URL) ([]byte, error) {
 		return nil, fmt.Errorf("the server answered %s", response.StatusLine())
 	}
 	return io.ReadAll(io.LimitReader(response, openapi.MaxSize+1))
+}
+
+// adopt follows a document, and copies one that the server could not read later:
+// it needs the token, which will go only under the narrowed base URL.
+func (s Survey) adopt(ctx context.Context, e *Entry, document *openapi.Document) (findings []string, err error) {
+	given := e.BaseURL
+	findings = e.follow(document)
+	u, err := weburl.Parse(e.OpenAPI)
+	losesToken := err == nil && isWithin(u, given) && !isWithin(u, e.BaseURL)
+	if e.Token == "" || !losesToken {
+		return findings, nil
+	}
+	if _, err := s.download(ctx, s.Stranger, u); err == nil {
+		return findings, nil
+	}
+	e.documentCopy, err = s.download(ctx, s.Client, u)
+	return append(findings, "The document needs the token but lies outside the base URL, so the entry names a copy of it."), err
 }
 
 // follow takes from a document the base URL of its operations, and a probe. The

@@ -43,8 +43,10 @@ func newFixture() *fixture {
 		newTool("echo", func(_ context.Context, call *tool.Call) string { return call.Arguments }),
 		newTool("client", func(_ context.Context, call *tool.Call) string { return call.Client }),
 		newTool("steps", func(_ context.Context, call *tool.Call) string {
-			call.Progress("one")
-			call.Progress("two")
+			if call.OnProgress != nil {
+				call.OnProgress("one")
+				call.OnProgress("two")
+			}
 			time.Sleep(3 * time.Second)
 			return "done"
 		}),
