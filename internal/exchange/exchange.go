@@ -32,6 +32,8 @@ type Terms struct {
 	Twin string
 	// Doubt, if not nil, is what was not understood of the call. Every write fails with it.
 	Doubt error
+	// Ignored are the notes that a read gets instead.
+	Ignored []string
 	// Progress and Ask reach the MCP client, and are nil where they cannot.
 	Progress func(message string)
 	Ask      func(ctx context.Context, question string) (agreed bool, err error)
@@ -42,8 +44,9 @@ type Exchange struct {
 	service *Service
 	terms   Terms
 	// call is the caller's context, with its lease, and clock adds the deadline.
-	call  context.Context
-	clock *clock
+	call    context.Context
+	clock   *clock
+	consent consent
 
 	mu     sync.Mutex
 	notes  []string
@@ -62,7 +65,7 @@ type Record struct {
 // Begin starts a call's time. The exchange holds its memory until ctx ends, which it must.
 func (s *Service) Begin(ctx context.Context, terms Terms) *Exchange {
 	ctx = s.Memory.Lend(ctx)
-	return &Exchange{service: s, terms: terms, call: ctx, clock: newClock(ctx, terms.Timeout)}
+	return &Exchange{service: s, terms: terms, call: ctx, clock: newClock(ctx, terms.Timeout), consent: consent{agreed: map[fetch.Question]int{}}}
 }
 
 // Context ends when the call is cancelled, or its time is up.

@@ -96,9 +96,10 @@ func (x *Exchange) holdOff(wait time.Duration) {
 
 // Open sends req once, and returns when the answer's header has arrived. The caller must close it.
 func (x *Exchange) Open(req *fetch.Request) (*Incoming, error) {
-	if err := x.admit(req); err != nil {
+	if err := x.Admit(req); err != nil {
 		return nil, err
 	}
+	x.Note(x.terms.Ignored...)
 	x.mu.Lock()
 	x.record.Method, x.record.Host, x.record.Status = req.Method, weburl.OriginOf(req.URL).Host, 0
 	wait := time.Until(x.notBefore)
@@ -108,6 +109,9 @@ func (x *Exchange) Open(req *fetch.Request) (*Incoming, error) {
 	}
 	response, err := x.service.Client.Do(x.clock, x.onTerms(req))
 	if err != nil {
+		if fetch.ErrorOf(err).MayHaveArrived && !x.Reads(req) {
+			x.Note("The write may have reached the server. Look there before you send it again.")
+		}
 		return nil, err
 	}
 	x.Note(response.Notes...)

@@ -169,3 +169,12 @@ func Overlay(base, patch gjson.Result) string {
 	}
 	return members.Object()
 }
+
+// KeyStep spells the step to a key in a jq path.
+func KeyStep(key string) string {
+	const letters = "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	if key != "" && strings.Contains(letters, key[:1]) && strings.Trim(key, letters+"0123456789") == "" {
+		return "." + key
+	}
+	return "." + Quote(key)
+}

@@ -26,6 +26,9 @@ var (
 
 // StatusLine returns the first line of a result.
 func StatusLine(head *fetch.Head, size int64) string {
+	if len(head.Hops) == 0 { // it was made of several responses, and its reason sums them up
+		return fmt.Sprintf("%s, %d bytes", head.Reason, size)
+	}
 	line := head.StatusLine()
 	if mediaType := head.MediaType(); mediaType != "" {
 		line += ", " + content.Abridge(string(mediaType), maxHeaderLine)
@@ -35,6 +38,9 @@ func StatusLine(head *fetch.Head, size int64) string {
 
 // HeadLines returns a head's final URL, and its headers that matter.
 func HeadLines(head *fetch.Head, trace bool) []string {
+	if len(head.Hops) == 0 {
+		return nil
+	}
 	var lines []string
 	if head.Redirected() {
 		lines = append(lines, "URL: "+head.URL())

@@ -49,9 +49,9 @@ func (p *Presenter) Export(x *exchange.Exchange, r *exchange.Reply, w Wish) (_ b
 	defer cancel()
 	held := newHeld(r)
 	file, err := r.Body.Extract(ctx, r.Asking(r.Located(ctx, w.Query)))
-	lines = slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes(), file.Notes, held.reported())
+	lines = slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes(), file.Notes, held.Reported(ctx))
 	if err != nil {
-		result := p.failed(held, append(lines, "Nothing was saved."), classify(ctx, err))
+		result := p.failed(held, append(lines, "Nothing was saved."), exchange.ViewFailure(ctx, err))
 		return body.File{}, nil, &result
 	}
 	return file, slices.Concat([]string{held.status}, lines, r.Remarks), nil
@@ -59,7 +59,7 @@ func (p *Presenter) Export(x *exchange.Exchange, r *exchange.Reply, w Wish) (_ b
 
 // Recall shows a held reply again.
 func (p *Presenter) Recall(x *exchange.Exchange, id string, w Wish) (tool.Result, error) {
-	held := p.store.get(strings.TrimSpace(id))
+	held := p.store.use(x.Context(), strings.TrimSpace(id))
 	if held == nil {
 		return tool.Result{}, errclass.InvalidParameter.Errorf("no response is held under this id: it has expired, " +
 			"made room for newer ones, or came from another server process; fetch it again")
@@ -69,16 +69,16 @@ func (p *Presenter) Recall(x *exchange.Exchange, id string, w Wish) (tool.Result
 	return p.show(x.Context(), held, x.Notes(), asked), nil
 }
 
-func newHeld(r *exchange.Reply) *heldReply {
-	return &heldReply{Reply: r, status: StatusLine(&r.Head, r.Size)}
-}
-
-// reported gives the failure that a body states in spite of its status, which a filter would hide.
-func (held *heldReply) reported() []string {
-	if failure := view.Failure(held.Body.JSON()); held.OK() && failure != "" {
-		return []string{"The body reports a failure: " + failure}
+// Held returns the reply that is held under id, or nil. It stays readable until the call ends.
+func (p *Presenter) Held(x *exchange.Exchange, id string) *exchange.Reply {
+	if held := p.store.use(x.Context(), strings.TrimSpace(id)); held != nil {
+		return held.Reply
 	}
 	return nil
+}
+
+func newHeld(r *exchange.Reply) *heldReply {
+	return &heldReply{Reply: r, status: StatusLine(&r.Head, r.Size)}
 }
 
 // show renders a reply: its status line, the given lines, notes, and then the content.
@@ -86,10 +86,10 @@ func (p *Presenter) show(ctx context.Context, held *heldReply, lines []string, a
 	window, err := held.Body.View(ctx, asked)
 	lines = slices.Concat(lines, window.Notes)
 	if !window.Whole && asked.Query.Offset == 0 {
-		lines = append(lines, held.reported()...)
+		lines = append(lines, held.Reported(ctx)...)
 	}
 	if err != nil {
-		return p.failed(held, lines, classify(ctx, err))
+		return p.failed(held, lines, exchange.ViewFailure(ctx, err))
 	}
 	text := p.heading(held, !window.Whole || held.Partial || held.id != "", lines)
 	if window.Text != "" {

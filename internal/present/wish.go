@@ -2,7 +2,6 @@ package present
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/view"
-	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
 // A Wish is what a caller wants to see of a reply.
@@ -36,15 +34,4 @@ func timeFor(x *exchange.Exchange, r *exchange.Reply) (context.Context, context.
 		return x.Grace()
 	}
 	return x.Context(), func() {}
-}
-
-// classify gives the type and the way out of a view that could not be made.
-func classify(ctx context.Context, err error) *errclass.Error {
-	switch {
-	case ctx.Err() == nil:
-		return errclass.InvalidParameter.Errorf("%v", err)
-	case errors.Is(err, worker.ErrNoTurn):
-		return errclass.Timeout.Errorf("The timeout passed while other calls' conversions had every worker.")
-	}
-	return errclass.Timeout.Errorf(`The timeout passed while the body was being converted or searched. Give a longer timeout, ask for less, or use view "raw".`)
 }
