@@ -1,0 +1,127 @@
+package batch
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/exchange"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
+)
+
+// MaxItems is the most that one call takes.
+const MaxItems = 1000
+
+// An Item is one value of a batch, as compact JSON.
+type Item string
+
+// Name is the item as a sentence quotes it.
+func (item Item) Name() string {
+	const maxName = 80
+	return content.Abridge(string(item), maxName)
+}
+
+// Items returns the items that each gives: it is a JSON array, or a jq filter
+// over source. One result that is an array stands for its elements.
+func Items(x *exchange.Exchange, each string, source *exchange.Reply) ([]Item, error) {
+	results := []string{each}
+	if !IsList(each) {
+		// The line break ends a comment, and the limit ends a filter such as range(1e9).
+		filtered, notes, err := source.Filter(x.Context(), fmt.Sprintf("limit(%d; %s\n)", MaxItems+1, each), "")
+		if err != nil {
+			return nil, errclass.Of(err).Type.Errorf("each: %s", errclass.Of(err).Message)
+		}
+		results = filtered
+		for _, note := range notes {
+			x.Note("each: " + note)
+		}
+	}
+	var items []Item
+	if len(results) == 1 && IsList(results[0]) {
+		for element := range gjson.Parse(results[0]).Values() {
+			items = append(items, Item(jsonx.Compact(element.Raw)))
+		}
+	} else {
+		for _, result := range results {
+			items = append(items, Item(result))
+		}
+	}
+	if len(items) > MaxItems {
+		return nil, errclass.InvalidParameter.Errorf("each gives more than the limit of %d items, so nothing was sent: take a part, as with .[:%[1]d]", MaxItems)
+	}
+	return items, nil
+}
+
+// IsList reports whether each is a JSON array, which needs no source.
+func IsList(each string) bool { return jsonx.Valid(each) && gjson.Parse(each).IsArray() }
+
+// placeholder matches {item} and {item.a.b}, and {item[0]} so that it is refused and not sent as text.
+var placeholder = regexp.MustCompile(`\{item(?:[.\[][^{}]*)?\}`)
+
+// HasPlaceholder reports whether an item would stand somewhere in text.
+func HasPlaceholder(text string) bool { return placeholder.MatchString(text) }
+
+// field returns the part of the item that a placeholder names.
+func (item Item) field(name string) (gjson.Result, error) {
+	path := strings.TrimSuffix(strings.TrimPrefix(name, "{item"), "}")
+	if strings.HasPrefix(path, "[") {
+		return gjson.Result{}, fmt.Errorf("%s is no placeholder: write an index as in {item.0}", name)
+	}
+	value := gjson.Parse(string(item))
+	for _, key := range strings.Split(path, ".")[1:] {
+		value = child(value, key)
+		if !value.Exists() {
+			return value, fmt.Errorf("it has no %s; leave such items out with select, or give them the field in each", name)
+		}
+	}
+	if strings.Contains(value.Raw, redact.Mask) {
+		return value, fmt.Errorf("%s holds a secret, which is masked, and the mask would be sent in its place", name)
+	}
+	return value, nil
+}
+
+func child(parent gjson.Result, key string) gjson.Result {
+	if parent.IsObject() {
+		return parent.Map()[key]
+	}
+	if index, err := strconv.ParseUint(key, 10, 31); err == nil && parent.IsArray() && int(index) < len(parent.Array()) {
+		return parent.Array()[index]
+	}
+	return gjson.Result{}
+}
+
+// A Spelling gives the text for a value that stands after the text before. Its error is a predicate.
+type Spelling func(before string, value gjson.Result) (string, error)
+
+// ErrIsText is the error of a [Spelling] for braces that mean something else where they stand.
+var ErrIsText = errors.New("is no placeholder")
+
+// Replace spells the item in place of each placeholder. What it puts in is not read again.
+func (item Item) Replace(text string, spell Spelling) (string, error) {
+	var out strings.Builder
+	done := 0
+	for _, at := range placeholder.FindAllStringIndex(text, -1) {
+		name := text[at[0]:at[1]]
+		value, err := item.field(name)
+		if err != nil {
+			return "", err
+		}
+		spelled, err := spell(text[:at[0]], value)
+		if errors.Is(err, ErrIsText) {
+			continue
+		}
+		if err != nil {
+			return "", fmt.Errorf("%s %w", name, err)
+		}
+		out.WriteString(text[done:at[0]] + spelled)
+		done = at[1]
+	}
+	return out.String() + text[done:], nil
+}
