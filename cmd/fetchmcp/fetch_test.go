@@ -74,9 +74,9 @@ func TestAnErrorsBodyIsNotFiltered(t *testing.T) {
 	testkit.Has(t, text, "429 Too Many Requests", "Retry-After: 30", "unfiltered", `{"message":"slow down"`, `","offset":16384}`)
 }
 
-func TestABodyPastTheLimitSaysSo(t *testing.T) {
-	s := start(t, testkit.Reply(200, "text/plain", strings.Repeat("a", 33<<20)), open)
-	testkit.Has(t, s.call("fetch", `{"url":"$O","max_bytes":1}`), "only the first 32 MiB", "of 33554432")
+func TestALargeTextIsReadToItsEnd(t *testing.T) {
+	s := start(t, testkit.Reply(200, "text/plain", strings.Repeat("a line\n", 5<<20)+"the end"), open)
+	testkit.Has(t, s.call("fetch", `{"url":"$O","find":"the end"}`), "offset 36700160: the end")
 }
 
 func pngOfSize(t *testing.T, width, height int) string {

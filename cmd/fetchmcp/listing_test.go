@@ -31,10 +31,10 @@ func TestToolListings(t *testing.T) {
 		flags []string
 		limit int
 	}{
-		"default": {nil, 16_000},
+		"default": {nil, 18_000},
 		"read":    {[]string{"--tools=read"}, 4500},
 		"openapi": {[]string{shop}, 6000},
-		"search":  {[]string{shop, "--openapi-mode=search"}, 6500},
+		"search":  {[]string{shop, "--openapi-mode=search"}, 8500},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tools := listing(t, c.flags...)
@@ -97,7 +97,9 @@ func expectAccepts(t *testing.T, path string, was, now gjson.Result) {
 		}
 	}
 	for choice := range was.Get("enum").Values() {
-		testkit.Has(t, path+" "+now.Get("enum").Raw, choice.Raw)
+		if choices := now.Get("enum"); choices.Exists() {
+			testkit.Has(t, path+" "+choices.Raw, choice.Raw)
+		}
 	}
 	for name := range now.Get("required").Values() {
 		testkit.Has(t, path+" required "+was.Get("required").Raw, name.Raw)

@@ -11,7 +11,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
-	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 )
 
@@ -43,7 +42,7 @@ func addAPI(ctx context.Context, set *tool.Set, config Config, k *kit) error {
 	}
 	if config.API.Search {
 		logOperations(ctx, config.Log, slog.LevelDebug, api)
-		writes := slices.ContainsFunc(api.Operations, func(op *openapi.Operation) bool { return !policy.Reads(op.Method) })
+		writes := slices.ContainsFunc(api.Operations, func(op *openapi.Operation) bool { return !api.Reads(op) })
 		addCatalog(set, config, k, config.Catalog.With(api), writes || len(config.Catalog.Names()) > 0)
 		return nil
 	}

@@ -1,36 +1,38 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/net/http/httpguts"
 
+	"github.com/fetchmcp/fetchmcp/internal/batch"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
-	"github.com/fetchmcp/fetchmcp/internal/form"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
-	"github.com/fetchmcp/fetchmcp/internal/pager"
 	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
-	"github.com/fetchmcp/fetchmcp/internal/view"
-	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 type fetchArgs struct {
-	request
-	pagedArgs
-	query, json, body, form, files, fill gjson.Result
-	session, saveTo                      string
-	timeout                              time.Duration
-	maxEvents                            int
-	onlyReads                            bool
+	jobArgs
+	// method is empty until it is chosen, if the call gives none.
+	method            string
+	pattern           batch.Pattern
+	body, files, fill gjson.Result
+	session, saveTo   string
+	followRedirects   bool
+	timeout           time.Duration
+	maxEvents         int
 }
 
 func (k *kit) fetchTool(readOnly bool) tool.Tool {
@@ -41,7 +43,7 @@ func (k *kit) fetchTool(readOnly bool) tool.Tool {
 	return tool.Define(tool.Tool{
 		Name:  "fetch",
 		Title: "Send a request",
-		Description: "Write to an API, upload, log in or submit a form, and get only the part of the response that you need. " +
+		Description: "Write to an API, edit JSON in place, upload, log in or submit a form, and get only the part of the response that you need. " +
 			"To just read, use read_url.",
 		Hints: hints,
 	}, tool.Handler[fetchArgs]{Run: k.fetch, Stray: (*fetchArgs).takeStray, Params: func(a *fetchArgs) []tool.Param { return k.params(a, readOnly) }})
@@ -52,11 +54,11 @@ func (k *kit) params(a *fetchArgs, readOnly bool) []tool.Param {
 	if k.folder != nil {
 		upload += ", or to a path in " + k.folder.Path()
 	}
-	params := append(a.readingParams(),
-		a.methodParam(commonMethods, readOnly, "POST if there is a body."),
-		tool.Value(&a.json, "json", "", "JSON body."),
+	params := append(a.readingParams("url, query, headers, json or form"),
+		anyMethodParam(&a.method, readOnly && !k.hasOtherReads()),
+		jsonParam(&a.pattern.JSON, "JSON body."),
 		textBodyParam(&a.body),
-		tool.Value(&a.form, "form", jsonx.Object, "Fields to send URL-encoded."),
+		tool.Value(&a.pattern.Form, "form", jsonx.Object, "Fields to send URL-encoded."),
 		tool.Value(&a.fill, "fill", jsonx.Object,
 			"Get the page at url and submit its form that has these fields, keeping the rest. Boxes take true or false; name a button to press it; selector picks a form."),
 		tool.Value(&a.files, "files", jsonx.Object, upload+"."),
@@ -69,116 +71,109 @@ func (k *kit) params(a *fetchArgs, readOnly bool) []tool.Param {
 	return append(params, tool.String(&a.saveTo, "save_to", "Save the body, or a filter's output, to this new file in "+k.folder.Path()+"."))
 }
 
+// hasOtherReads reports whether an API has requests that only read, whatever their method.
+func (k *kit) hasOtherReads() bool {
+	return slices.ContainsFunc(k.exchanges.Client.Config().APIs, func(api fetch.API) bool { return len(api.Reads) > 0 || api.GraphQL })
+}
+
+// anyMethodParam takes every method that a request can have, and offers only those that read if onlyReads is set.
+func anyMethodParam(target *string, onlyReads bool) tool.Param {
+	p := tool.Param{Name: "method", About: "Any, such as DELETE or PROPFIND; POST if there is a body.", Kind: jsonx.String, Preset: `"GET"`}
+	if onlyReads {
+		p.About, p.Enum = "", []string{http.MethodGet, http.MethodHead, http.MethodOptions}
+	}
+	p.Set = func(v gjson.Result) error {
+		*target = strings.ToUpper(strings.TrimSpace(v.Str))
+		if !httpguts.ValidHeaderFieldName(*target) || *target == http.MethodConnect || *target == http.MethodTrace {
+			return errors.New("must be one word, such as PUT or PROPFIND, and not CONNECT or TRACE")
+		}
+		return nil
+	}
+	return p
+}
+
 func (k *kit) fetch(ctx context.Context, call *tool.Call, a *fetchArgs) (tool.Result, error) {
 	source := &files.Source{Folder: k.folder}
 	defer source.Close()
-	uploads, err := k.prepare(a, source)
+	uploads, err := readUploads(a.files, source)
+	if err == nil {
+		err = cmp.Or(a.settle(len(uploads) > 0), k.prepareSave(a))
+	}
 	if err != nil {
 		return tool.Result{}, invalid(err)
 	}
-	x, end := k.begin(ctx, call, exchange.Terms{Timeout: a.timeout, OnlyReads: a.onlyReads, Twin: "fetch", Doubt: a.doubt})
+	x, end := k.begin(ctx, call, exchange.Terms{Timeout: a.timeout, OnlyReads: a.onlyReads, Twin: "fetch", Doubt: a.doubt, Ignored: a.notes})
 	defer end()
-	x.Note(a.notes...)
-	jar := k.join(x, call, a)
-	req := &a.Request
-	if a.fill.Exists() {
-		if req, err = form.Prepare(x, req, form.Input{Fields: a.fill, Selector: a.Selector, Uploads: uploads}); err != nil {
-			return a.Failure(x, err), nil
-		}
-		a.Selector = "" // it chose the form, and is not for the page that follows
-	}
-	if a.savesAsSent() {
-		return k.download(x, req, a), nil
-	}
-	a.paging.Resume = func(unread *fetch.Request) string { return resumeCall(call, unread) }
-	reply, err := pager.Read(x, req, a.paging, a.reading(a.maxEvents))
+	j := &job{jobArgs: &a.jobArgs, kit: k, exchange: x, files: source, maxEvents: a.maxEvents}
+	v := &visit{job: j, args: a, uploads: uploads, jar: k.jarOf(x, call, a.session)}
+	result, err := v.run(call)
 	if err != nil {
 		return a.Failure(x, err), nil
 	}
-	if jar != nil {
-		x.Note(jar.Notes()...)
-	}
-	if a.saveTo != "" {
-		return k.saveView(x, reply, a), nil
-	}
-	return k.presenter.Show(x, reply, a.Wish), nil
+	return result, nil
 }
 
 // invalid classifies a fault in the arguments.
 func invalid(err error) error { return errclass.InvalidParameter.Errorf("%v", err) }
 
-// join gives the request its session's cookies, and returns their jar, or nil if it names no session.
-func (k *kit) join(x *exchange.Exchange, call *tool.Call, a *fetchArgs) *session.Jar {
-	if a.session == "" {
+// jarOf returns the cookies of the named session, or nil if name is empty.
+func (k *kit) jarOf(x *exchange.Exchange, call *tool.Call, name string) *session.Jar {
+	if name == "" {
 		return nil
 	}
-	jar, note := k.sessions.Open(call.Client, a.session)
+	jar, note := k.sessions.Open(call.Client, name)
 	if note != "" {
 		x.Note(note)
 	}
-	a.Jar = jar
 	return jar
 }
 
-// prepare completes the request and returns its files, or says why the arguments do not go together.
-func (k *kit) prepare(a *fetchArgs, source *files.Source) ([]files.Part, error) {
-	if len(a.session) > session.MaxName {
-		return nil, fmt.Errorf("session is a name of at most %d bytes; give a cookie in headers", session.MaxName)
+// settle chooses the method, or says why the arguments do not go together.
+func (a *fetchArgs) settle(hasUploads bool) error {
+	bodies := a.bodies(hasUploads)
+	switch {
+	case a.method != "":
+	case a.edit != "":
+		a.method = http.MethodPut
+	case len(bodies) > 0:
+		a.method = http.MethodPost
+	default:
+		a.method = http.MethodGet
 	}
-	uploads, err := readUploads(a.files, source)
-	if err != nil {
-		return nil, err
+	switch {
+	case len(a.session) > session.MaxName:
+		return fmt.Errorf("session is a name of at most %d bytes; give a cookie in headers", session.MaxName)
+	case len(bodies) > 1:
+		return fmt.Errorf("%s cannot be sent together: a request has one body", strings.Join(bodies, " and "))
+	case a.fill.Exists() && !a.submitsOnce():
+		return errors.New("fill submits a form once, by the form's own method: leave out method, max_pages, next and each")
+	case a.each != "" && batch.HasPlaceholder(jsonx.Text(a.body)+a.files.Raw+a.saveTo):
+		return errors.New("an item does not stand in body, files or save_to, where it could not stay data: use json or form")
 	}
-	if err := a.chooseBody(uploads); err != nil {
-		return nil, err
-	}
-	if err := a.check(a.Method); err != nil {
-		return nil, err
-	}
-	a.addQuery(a.query)
-	a.Fresh = a.Trace
-	if a.saveTo != "" {
-		return uploads, k.prepareSave(a)
-	}
-	if a.View != view.Raw && a.JQ == "" && a.Selector == "" && a.paging.MaxPages == 1 && !a.fill.Exists() {
-		a.preferHeader("Accept", "text/markdown, */*;q=0.8")
-	}
-	return uploads, nil
+	return a.checkJob(a.method)
 }
 
-func (a *fetchArgs) chooseBody(uploads []files.Part) error {
-	var given []string
-	fills := a.fill.Exists()
-	hasForm := a.form.Exists() || len(uploads) > 0 && !fills
-	for i, has := range []bool{a.json.Exists(), !jsonx.IsBlank(a.body), hasForm, fills} {
-		if has {
-			given = append(given, []string{"json", "body", "form", "fill"}[i])
+// bodies names the arguments that each give the request a body.
+func (a *fetchArgs) bodies(hasUploads bool) (names []string) {
+	for _, body := range []struct {
+		name    string
+		isGiven bool
+	}{
+		{"json", a.pattern.JSON.Exists()},
+		{"body", !jsonx.IsBlank(a.body)},
+		{"form", a.pattern.Form.Exists() || hasUploads && !a.fill.Exists()},
+		{"fill", a.fill.Exists()},
+		{"from", a.bodyIsFrom()},
+		{"edit", a.edit != ""},
+	} {
+		if body.isGiven {
+			names = append(names, body.name)
 		}
 	}
-	switch {
-	case len(given) > 1:
-		return fmt.Errorf("%s cannot be sent together: a request has one body", strings.Join(given, " and "))
-	case fills && (a.Method != http.MethodGet && a.Method != http.MethodPost || a.paging.MaxPages > 1 || a.paging.Next != ""):
-		return errors.New("fill submits a form once, by the form's own method: leave out method, max_pages and next")
-	case len(given) == 1 && !a.methodGiven:
-		a.Method = http.MethodPost
-	}
-	switch {
-	case fills:
-	case a.json.Exists():
-		a.setJSONBody(a.json)
-	case len(uploads) > 0:
-		a.setUpload(a.form, uploads)
-	case hasForm:
-		a.setBody(strings.Join(weburl.Pairs(a.form), "&"), "application/x-www-form-urlencoded")
-	default:
-		a.setRawBody(a.body)
-	}
-	return nil
+	return names
 }
 
-func (a *fetchArgs) preferHeader(name, value string) {
-	if _, chosen := a.Header[name]; !chosen {
-		a.Header.Set(name, value)
-	}
+func (a *fetchArgs) submitsOnce() bool {
+	isRepeated := a.paging.MaxPages > 1 || a.paging.Next != "" || a.each != ""
+	return !isRepeated && (a.method == http.MethodGet || a.method == http.MethodPost)
 }

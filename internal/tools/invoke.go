@@ -1,20 +1,20 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/fetchmcp/fetchmcp/internal/batch"
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
-	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
+	"github.com/fetchmcp/fetchmcp/internal/graphql"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
-	"github.com/fetchmcp/fetchmcp/internal/openapi"
-	"github.com/fetchmcp/fetchmcp/internal/pager"
-	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 )
 
@@ -27,76 +27,113 @@ type invoker struct {
 }
 
 type invokeArgs struct {
-	pagedArgs
+	jobArgs
 	name      string
 	arguments gjson.Result
+	// timeout is zero unless the call gives one.
+	timeout time.Duration
 }
 
 func readOperationTool(k *kit, apis catalog.Catalog) tool.Tool {
 	return invoker{k, apis, true}.define(tool.Tool{
 		Name: "read_operation", Title: "Read with an operation", Hints: tool.ReadsOnly,
-		Description: "Call a GET operation, and get only the part you need: pick fields with jq. A non-2xx status is a normal result.",
+		Description: "Call an operation that only reads, or a GraphQL query, and get only the part you need: pick fields with jq. A non-2xx status is a normal result.",
 	})
 }
 
 func callOperationTool(k *kit, apis catalog.Catalog, hints tool.Hints) tool.Tool {
 	return invoker{k, apis, false}.define(tool.Tool{
 		Name: "call_operation", Title: "Call an operation", Hints: hints,
-		Description: "Call any operation. For a GET, use read_operation, which gives the same result.",
+		Description: "Call any operation. To just read, use read_operation, which gives the same result.",
 	})
 }
 
 func (in invoker) define(t tool.Tool) tool.Tool {
 	return tool.Define(t, tool.Handler[invokeArgs]{Run: in.invoke, Stray: (*invokeArgs).takeStray, Params: func(a *invokeArgs) []tool.Param {
 		arguments := tool.Value(&a.arguments, "arguments", jsonx.Object, "The operation's arguments, as describe_operation lists them.")
-		return append([]tool.Param{operationName(&a.name), arguments}, a.pagedParams()...)
+		a.onlyReads = in.onlyReads
+		timeout := timeoutParam(&a.timeout)
+		a.timeout, timeout.Preset = 0, "" // the API's own
+		return slices.Concat([]tool.Param{operationName(&a.name), arguments}, a.jobParams("arguments"), []tool.Param{timeout})
 	}})
 }
 
 func (in invoker) invoke(ctx context.Context, call *tool.Call, a *invokeArgs) (tool.Result, error) {
-	api, op, err := in.apis.Find(ctx, a.name)
+	op, err := in.apis.Lookup(ctx, a.name)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if in.onlyReads && !policy.Reads(op.Method) {
-		return tool.Result{}, errclass.InvalidParameter.Errorf("%s is a %s, and this tool only reads: use call_operation", api.NameOf(op), op.Method)
-	}
-	if err := a.check(op.Method); err != nil {
+	if err := a.checkJob(op.Method); err != nil {
 		return tool.Result{}, invalid(err)
 	}
-	x, end := in.begin(ctx, call, exchange.Terms{Timeout: api.Timeout(), OnlyReads: in.onlyReads, Twin: "call_operation", Doubt: a.doubt})
+	terms := exchange.Terms{Timeout: cmp.Or(a.timeout, op.Timeout()), OnlyReads: in.onlyReads, Twin: "call_operation", Doubt: a.doubt, Ignored: a.notes}
+	x, end := in.begin(ctx, call, terms)
 	defer end()
-	source := &files.Source{Folder: in.folder}
-	defer source.Close()
-	req, notes, err := api.Request(call, op, a.arguments.Raw, source)
+	j := &job{jobArgs: &a.jobArgs, kit: in.kit, exchange: x, files: &files.Source{Folder: in.folder}}
+	defer j.files.Close()
+	reply, err := a.run(j, call, op)
 	if err != nil {
 		return a.Failure(x, err), nil
 	}
-	x.Note(slices.Concat(a.notes, notes)...)
-	a.paging.Resume = func(unread *fetch.Request) string { return resumeOperation(call, op, a.arguments, req, unread) }
-	reply, err := pager.Read(x, req, a.paging, a.reading(0))
-	if err != nil {
-		return a.Failure(x, api.Explain(req, err)), nil
-	}
-	return in.presenter.Show(x, reply, a.Wish), nil
+	return j.show(reply), nil
 }
 
-// resumeOperation spells call again, for the page that unread would get.
-func resumeOperation(call *tool.Call, op *openapi.Operation, arguments gjson.Result, first, unread *fetch.Request) string {
-	page := func(req *fetch.Request) openapi.Page {
-		return openapi.Page{Query: req.URL.Query(), Body: pager.BodyOf(req)}
+func (a *invokeArgs) run(j *job, call *tool.Call, op *catalog.Operation) (*exchange.Reply, error) {
+	arguments, err := tool.ArgumentObject(a.arguments.Raw)
+	if err != nil {
+		return nil, err
 	}
-	turned, ok := op.Turn(arguments, page(first), page(unread))
-	if !ok {
-		return "call again with a higher max_pages, since no argument of the operation leads to " + unread.URL.Redacted()
+	build := func(arguments gjson.Result) (*fetch.Request, error) {
+		req, notes, err := op.Request(catalog.Input{
+			Arguments: arguments, Files: j.files, ClientHeader: call.Header, IsHostKey: tool.IsHostKey, BodyElsewhere: a.bodyIsFrom() || a.edit != "",
+		})
+		j.exchange.Note(notes...)
+		return req, err
 	}
-	given, _ := tool.ArgumentObject(call.Arguments) // they have been read once
-	var members jsonx.Members
-	for key, value := range given.All() {
-		if name := key.Str; name != "arguments" && name != "offset" && !tool.IsHostKey(name) && !jsonx.IsBlank(value) {
-			members.Add(name, jsonx.Compact(value.Raw))
+	if a.each != "" {
+		return j.many(patternOf(op, arguments), func(filled batch.Pattern) (*fetch.Request, error) { return build(argumentsOf(filled)) })
+	}
+	req, err := build(arguments)
+	if err != nil {
+		return nil, err
+	}
+	if a.bodyIsFrom() {
+		if err := j.attachSource(req); err != nil {
+			return nil, err
 		}
 	}
-	members.Add("arguments", turned)
-	return call.Tool + " " + members.Object()
+	a.paging.GoOn = goOnByArguments(call, op, arguments, req)
+	reply, err := j.one(req)
+	if err != nil {
+		return nil, op.Explain(req, err)
+	}
+	return reply, nil
+}
+
+// patternOf returns an operation's arguments as a batch fills them. In a GraphQL document an item is a literal.
+func patternOf(op *catalog.Operation, arguments gjson.Result) batch.Pattern {
+	document := arguments.Get("query").Str
+	if !op.IsGraphQL() || document == "" {
+		return batch.Pattern{JSON: arguments}
+	}
+	spell := func(before string, value gjson.Result) (string, error) {
+		text, isValue, err := graphql.Spell(before, value)
+		if err == nil && !isValue {
+			return "", batch.ErrIsText
+		}
+		return text, err
+	}
+	return batch.Pattern{JSON: withQuery(arguments, ""), Code: document, SpellCode: spell}
+}
+
+// argumentsOf undoes [patternOf].
+func argumentsOf(p batch.Pattern) gjson.Result {
+	if p.Code == "" {
+		return p.JSON
+	}
+	return withQuery(p.JSON, p.Code)
+}
+
+func withQuery(arguments gjson.Result, document string) gjson.Result {
+	return gjson.Parse(jsonx.Overlay(arguments, gjson.Parse(`{"query":`+jsonx.Quote(document)+"}")))
 }

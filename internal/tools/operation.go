@@ -25,21 +25,26 @@ const (
 
 // operationTool returns the tool for one operation.
 func operationTool(k *kit, api *catalog.API, op *openapi.Operation, schema string) tool.Tool {
+	callable := api.Operation(op)
 	return tool.Tool{
 		Name: op.Name, Title: op.Headline(), Description: content.Abridge(op.Prose(), maxDescription),
 		Schema: schema, Hints: tool.HintsFor(op.Method),
 		Run: func(ctx context.Context, call *tool.Call) tool.Result {
-			x, end := k.begin(ctx, call, exchange.Terms{Timeout: api.Timeout()})
+			x, end := k.begin(ctx, call, exchange.Terms{Timeout: callable.Timeout()})
 			defer end()
 			source := &files.Source{Folder: k.folder}
 			defer source.Close()
-			req, notes, err := api.Request(call, op, call.Arguments, source)
+			arguments, err := tool.ArgumentObject(call.Arguments)
+			if err != nil {
+				return tool.Error(err)
+			}
+			req, notes, err := callable.Request(catalog.Input{Arguments: arguments, Files: source, ClientHeader: call.Header, IsHostKey: tool.IsHostKey})
 			if err != nil {
 				return tool.Error(err)
 			}
 			response, err := x.Open(req)
 			if err != nil {
-				return tool.Error(api.Explain(req, err))
+				return tool.Error(callable.Explain(req, err))
 			}
 			defer response.Close()
 			how := exchange.Reading{Limit: maxOperationResult}

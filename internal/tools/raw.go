@@ -96,9 +96,9 @@ func (k *kit) rawTool(readOnly bool) tool.Tool {
 
 func (a *rawArgs) params(readOnly bool) []tool.Param {
 	return []tool.Param{
-		a.urlParam(),
+		urlParam(a.setURL),
 		a.methodParam(rawMethods, readOnly, ""),
-		a.headersParam(),
+		headersParam(&a.Header),
 		bodyParam(&a.body, "A string is sent as it is, any other value as JSON."),
 		timeoutParam(&a.timeout),
 		tool.Bool(&a.FollowRedirects, "follow_redirect", true, "Follow up to 20 redirects."),

@@ -25,21 +25,25 @@ func (k *kit) readTool() tool.Tool {
 }
 
 func readParams(a *fetchArgs) []tool.Param {
-	a.Method, a.onlyReads = http.MethodGet, true
+	a.method, a.onlyReads = http.MethodGet, true
 	onlyGET := tool.Param{Name: "method", Kind: jsonx.String, Unlisted: true, Set: func(v gjson.Result) error {
 		if !strings.EqualFold(strings.TrimSpace(v.Str), http.MethodGet) {
 			return errors.New("is always GET in this tool: use fetch")
 		}
 		return nil
 	}}
-	return append(a.readingParams(), onlyGET, a.redirectsParam().Hidden(), a.traceParam().Hidden())
+	return append(a.readingParams("url, query or headers"), onlyGET, a.redirectsParam().Hidden(), a.traceParam().Hidden())
 }
 
 // readingParams are the arguments that read_url and fetch share.
-func (a *fetchArgs) readingParams() []tool.Param {
-	return slices.Concat([]tool.Param{a.urlParam()}, a.pagedParams(), []tool.Param{
-		queryParam(&a.query),
-		a.headersParam(),
+func (a *fetchArgs) readingParams(places string) []tool.Param {
+	url := urlParam(func(raw string) error {
+		a.pattern.URL = raw // it may be no URL until it has its item
+		return nil
+	})
+	return slices.Concat([]tool.Param{url}, a.jobParams(places), []tool.Param{
+		queryParam(&a.pattern.Query),
+		headersParam(&a.pattern.Header),
 		tool.String(&a.session, "session", "Name of a cookie jar that lasts across calls."),
 		timeoutParam(&a.timeout),
 		tool.Int(&a.maxEvents, "max_events", 0, 1, tool.NoMaximum, "Stop a stream after this many events or lines."),
@@ -47,7 +51,7 @@ func (a *fetchArgs) readingParams() []tool.Param {
 }
 
 func (a *fetchArgs) redirectsParam() tool.Param {
-	return tool.Bool(&a.FollowRedirects, "follow_redirects", true, "")
+	return tool.Bool(&a.followRedirects, "follow_redirects", true, "")
 }
 
 func (a *fetchArgs) traceParam() tool.Param {

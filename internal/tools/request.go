@@ -36,13 +36,15 @@ type request struct {
 	methodGiven bool
 }
 
-func (r *request) urlParam() tool.Param {
-	return tool.Param{Name: "url", About: "http(s) URL.", Kind: jsonx.String, Required: true, Literal: true, Set: func(v gjson.Result) (err error) {
-		if r.URL, err = weburl.Parse(v.Str); err != nil {
-			return errclass.InvalidURL.Errorf("url is not usable: %v", err)
-		}
-		return nil
-	}}
+func urlParam(set func(raw string) error) tool.Param {
+	return tool.Param{Name: "url", About: "http(s) URL.", Kind: jsonx.String, Required: true, Literal: true, Set: func(v gjson.Result) error { return set(v.Str) }}
+}
+
+func (r *request) setURL(raw string) (err error) {
+	if r.URL, err = weburl.Parse(raw); err != nil {
+		return errclass.InvalidURL.Errorf("url is not usable: %v", err)
+	}
+	return nil
 }
 
 // methodParam offers only the methods that the operator allows. It still reads
@@ -60,10 +62,10 @@ func (r *request) methodParam(methods []string, readOnly bool, about string) too
 	return p
 }
 
-func (r *request) headersParam() tool.Param {
-	r.Header = http.Header{}
+func headersParam(target *http.Header) tool.Param {
+	*target = http.Header{}
 	return tool.TextMap("headers", "Request headers.", func(name, value string) error {
-		r.Header.Add(name, strings.Trim(value, " \t"))
+		target.Add(name, strings.Trim(value, " \t"))
 		return nil
 	})
 }
@@ -103,8 +105,15 @@ func queryParam(target *gjson.Result) tool.Param {
 // setBody sends payload, under contentType unless the caller chose one.
 func (r *request) setBody(payload, contentType string) {
 	r.Body = fetch.StringBody(payload)
-	if _, chosen := r.Header["Content-Type"]; !chosen && contentType != "" {
-		r.Header.Set("Content-Type", contentType)
+	if contentType != "" {
+		r.preferHeader("Content-Type", contentType)
+	}
+}
+
+// preferHeader sets a header, unless the caller chose it.
+func (r *request) preferHeader(name, value string) {
+	if _, chosen := r.Header[name]; !chosen {
+		r.Header.Set(name, value)
 	}
 }
 
@@ -119,14 +128,19 @@ func (r *request) setRawBody(body gjson.Result) {
 	}
 }
 
-// setJSONBody sends a value as JSON. A string that holds an object or array is
-// that JSON, because hosts stringify.
-func (r *request) setJSONBody(value gjson.Result) {
-	payload := value.Raw
-	if jsonx.IsContainer(value.Str) {
-		payload = value.Str
+func (r *request) setJSONBody(value gjson.Result) { r.setBody(jsonx.Compact(value.Raw), typeJSON) }
+
+// jsonParam reads a JSON body. A string that holds an object or array is that JSON, because hosts stringify.
+func jsonParam(target *gjson.Result, about string) tool.Param {
+	p := tool.Value(target, "json", "", about)
+	p.Set = func(v gjson.Result) error {
+		*target = v
+		if jsonx.IsContainer(v.Str) {
+			*target = gjson.Parse(v.Str)
+		}
+		return nil
 	}
-	r.setBody(jsonx.Compact(payload), typeJSON)
+	return p
 }
 
 func (r *request) addQuery(query gjson.Result) {

@@ -100,11 +100,11 @@ func (a *restArgs) params(method tool.Param) []tool.Param {
 	a.timeout = defaultTimeout
 	return []tool.Param{
 		method,
-		a.urlParam(),
-		a.headersParam(),
+		urlParam(a.setURL),
+		headersParam(&a.Header),
 		queryParam(&a.query),
 		textBodyParam(&a.body),
-		tool.Value(&a.json, "json", "", "Wins over body."),
+		jsonParam(&a.json, "Wins over body."),
 		{Name: "timeout", About: "Seconds, to 900.", Kind: jsonx.Number, Preset: "30", Set: a.setTimeout},
 		tool.Bool(&a.FollowRedirects, "follow_redirects", true, ""),
 		tool.Int(&a.maxBytes, "max_response_bytes", 1_000_000, 0, tool.NoMaximum, ""),

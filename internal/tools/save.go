@@ -16,23 +16,26 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
-// savesAsSent reports whether the body goes straight to a file, whatever its size.
-func (a *fetchArgs) savesAsSent() bool {
-	return a.saveTo != "" && !a.Filters() && (a.View == view.Auto || a.View == view.Raw) && a.paging.MaxPages == 1 && a.maxEvents == 0
+// savesBytes reports whether the file is to have the body itself, and no view of it.
+func (a *fetchArgs) savesBytes() bool {
+	isWhole := !a.Filters() && (a.View == view.Auto || a.View == view.Raw)
+	isOneBody := a.paging.MaxPages == 1 && a.maxEvents == 0 && a.each == ""
+	return a.saveTo != "" && isWhole && isOneBody
 }
 
+// savesAsSent reports whether the body goes straight to a file, whatever its size.
+func (a *fetchArgs) savesAsSent() bool { return a.savesBytes() && a.until == "" && a.edit == "" }
+
 func (k *kit) prepareSave(a *fetchArgs) error {
-	if a.Method == http.MethodHead {
+	switch {
+	case a.saveTo == "":
+		return nil
+	case a.method == http.MethodHead && a.each == "":
 		return errors.New("save_to saves a body, and the answer to HEAD has none")
-	}
-	if a.Offset > 0 {
+	case a.Offset > 0:
 		return errors.New("save_to saves the whole of a view: leave out offset")
 	}
 	a.MaxBytes = exchange.MaxBody // a stream is read for the file, not for a window
-	if a.savesAsSent() {
-		a.preferHeader("Accept-Encoding", "identity")
-		a.KeepGzip = true
-	}
 	if err := k.folder.CheckNew(a.saveTo); err != nil {
 		return fmt.Errorf("save_to: %w", err)
 	}
@@ -40,43 +43,61 @@ func (k *kit) prepareSave(a *fetchArgs) error {
 }
 
 // download streams req's body to a file.
-func (k *kit) download(x *exchange.Exchange, req *fetch.Request, a *fetchArgs) tool.Result {
-	response, err := x.Open(req)
+func (v *visit) download(req *fetch.Request) (tool.Result, error) {
+	response, err := v.exchange.Open(req)
 	if err != nil {
-		return a.Failure(x, err)
+		return tool.Result{}, err
 	}
 	defer response.Close()
 	if !response.OK() {
-		reply, err := response.Receive(exchange.Reading{})
-		if err != nil {
-			return a.Failure(x, err)
-		}
-		return k.saveView(x, reply, a)
+		return v.finish(response.Receive(exchange.Reading{}))
 	}
-	saved, err := k.folder.Save(a.saveTo, response, response.Length)
+	saved, err := v.kit.folder.Save(v.args.saveTo, response, response.Length)
 	if err != nil {
-		return a.Failure(x, notSaved(&response.Head, err))
+		return tool.Result{}, notSaved(&response.Head, err)
 	}
-	lines := slices.Concat([]string{present.StatusLine(&response.Head, saved.Size)}, present.HeadLines(&response.Head, a.Trace), x.Notes())
-	return savedResult(lines, saved, response.Redactions())
+	lines := slices.Concat([]string{present.StatusLine(&response.Head, saved.Size)}, present.HeadLines(&response.Head, v.Trace), v.exchange.Notes())
+	return savedResult(lines, saved, response.Redactions()), nil
 }
 
-// saveView saves the whole of what the view selects from a reply.
-func (k *kit) saveView(x *exchange.Exchange, reply *exchange.Reply, a *fetchArgs) tool.Result {
-	if !reply.OK() {
-		a.MaxBytes = view.DefaultBytes
-		x.Note("Nothing was saved, because the status is not 2xx.")
-		return k.presenter.Show(x, reply, a.Wish)
+// save saves the whole of what the view selects from a reply, or the lines of a batch.
+func (v *visit) save(reply *exchange.Reply) (tool.Result, error) {
+	wish := v.Wish
+	switch {
+	case v.each != "":
+		wish.Selection = view.Selection{View: view.Raw} // the view has made the lines
+	case !reply.OK():
+		return v.unsaved(reply, "the status is not 2xx"), nil
+	case v.until != "" && reply.Partial:
+		return v.unsaved(reply, "this is not the answer that was waited for"), nil
+	case v.args.savesBytes() && !reply.Body.HoldsSecret():
+		return v.saveOriginal(reply)
 	}
-	file, lines, failure := k.presenter.Export(x, reply, a.Wish)
+	file, lines, failure := v.kit.presenter.Export(v.exchange, reply, wish)
 	if failure != nil {
-		return *failure
+		return *failure, nil
 	}
-	saved, err := k.folder.Save(a.saveTo, file.Content, file.Size)
+	saved, err := v.kit.folder.Save(v.args.saveTo, file.Content, file.Size)
 	if err != nil {
-		return a.Failure(x, notSaved(&reply.Head, err))
+		return tool.Result{}, notSaved(&reply.Head, err)
 	}
-	return savedResult(lines, saved, file.Masked)
+	return savedResult(lines, saved, file.Masked), nil
+}
+
+func (v *visit) saveOriginal(reply *exchange.Reply) (tool.Result, error) {
+	original, _ := reply.Body.Original()
+	saved, err := v.kit.folder.Save(v.args.saveTo, original, original.Size())
+	if err != nil {
+		return tool.Result{}, notSaved(&reply.Head, err)
+	}
+	lines := slices.Concat([]string{present.StatusLine(&reply.Head, saved.Size)}, present.HeadLines(&reply.Head, v.Trace), v.exchange.Notes(), reply.Remarks)
+	return savedResult(lines, saved, 0), nil
+}
+
+func (v *visit) unsaved(reply *exchange.Reply, reason string) tool.Result {
+	v.MaxBytes = view.DefaultBytes
+	v.exchange.Note("Nothing was saved, because " + reason + ".")
+	return v.show(reply)
 }
 
 func notSaved(head *fetch.Head, err error) error {

@@ -6,6 +6,7 @@ package tools
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -101,10 +102,10 @@ func instructions(config Config, set *tool.Set) string {
 	var lines []string
 	if set.Find("read_url") != nil {
 		lines = append(lines, "Use read_url to read any page, PDF, file or API: ask for just the part you need with section, find or jq, "+
-			"and go on with read_response rather than fetching again.")
+			"and go on with read_response rather than fetching again. One call can repeat for many items (each), read all pages (max_pages) or wait (until).")
 	}
 	if set.Find("fetch") != nil && !config.Client.Config().Rules.ReadOnly {
-		lines = append(lines, "Use fetch only to write: other methods, bodies, forms and logins.")
+		lines = append(lines, "Use fetch only to write: other methods, bodies, edits, uploads, forms and logins.")
 	}
 	lines = append(lines, apiInstructions(config, set.Title)...)
 	engine := config.Client.Config()
@@ -116,7 +117,7 @@ func instructions(config Config, set *tool.Set) string {
 		lines = append(lines, introduce(api, config.Client.BaseURL(api.Name)))
 	}
 	if engine.Rules.ReadOnly {
-		lines = append(lines, "This server is read-only: only GET, HEAD and OPTIONS are allowed.")
+		lines = append(lines, "This server is read-only: only requests that read are allowed, such as GET, HEAD and OPTIONS.")
 	}
 	return strings.Join(lines, "\n")
 }
@@ -127,11 +128,20 @@ func introduce(api fetch.API, base *url.URL) string {
 	if base != nil {
 		line = "The API " + api.Name + " is at " + strings.TrimSuffix(base.String(), "/")
 	}
+	if api.GraphQL {
+		line += " (GraphQL)"
+	}
 	if api.Account != nil {
 		line += ", already authenticated: send it no credentials"
 	}
 	if api.Allow != nil || len(api.Deny) > 0 {
 		line += "; the operator limits its methods and paths"
+	}
+	if len(api.Ask) > 0 {
+		line += "; the person is asked before some requests"
+	}
+	if len(api.Secrets) > 0 {
+		line += "; in fill, its password fields take {secret." + strings.Join(slices.Sorted(maps.Keys(api.Secrets)), "} or {secret.") + "}"
 	}
 	return line + "."
 }

@@ -50,6 +50,10 @@ var siblings = map[string]sibling{
 	"max_pages":          {owner: "fetch"},
 	"next":               {owner: "fetch"},
 	"session":            {owner: "fetch"},
+	"each":               {owner: "fetch"},
+	"from":               {owner: "fetch"},
+	"until":              {owner: "fetch"},
+	"edit":               {owner: "fetch and call_operation"},
 	"fill":               {owner: "fetch"},
 	"files":              {owner: "fetch"},
 	"save_to":            {owner: "fetch, when the operator sets --files-dir"},
@@ -61,6 +65,8 @@ var synonyms = map[string]string{
 	"cookies": "session", "cookie": "session", "header": "headers", "auth": "headers", "user_agent": "headers",
 	"allow_redirects": "follow_redirects", "timeout_ms": "timeout", "raw": "view", "format": "view",
 	"css": "selector", "css_selector": "selector", "filter": "jq", "search": "find", "grep": "find", "page": "section",
+	"body_file": "from", "data_file": "from", "upload_file": "from", "file": "from", "source": "from",
+	"items": "each", "for_each": "each", "foreach": "each", "wait_for": "until", "poll": "until",
 }
 
 // strays are the keys of a call that are no arguments of its tool.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/body"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
+	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/present"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/view"
@@ -26,7 +27,7 @@ func (a *viewArgs) viewParams() []tool.Param {
 		tool.String(&a.Section, "section", "A heading, anchor, page=7, sheet, archive member or API operation."),
 		tool.String(&a.Selector, "selector", "CSS selector. With jq, its text is the input."),
 		tool.String(&a.Find, "find", "Case-insensitive regex; gives matching lines."),
-		tool.String(&a.JQ, "jq", "jq filter over JSON, NDJSON, CSV, XLSX, XML, YAML or events."),
+		tool.String(&a.JQ, "jq", "jq filter over JSON, CSV, XLSX, XML, YAML, events, text lines or a document's tables. Has $status, $headers, $item."),
 		tool.Int(&a.MaxBytes, "max_bytes", view.DefaultBytes, 1, tool.NoMaximum, "Bytes to show; hosts cut results over about 35 KB."),
 		tool.Int(&a.Offset, "offset", 0, 0, tool.NoMaximum, "Byte of the view to start at."),
 	}
@@ -34,7 +35,7 @@ func (a *viewArgs) viewParams() []tool.Param {
 
 // reading says how much of a stream the view needs. A filter needs all that it can get.
 func (a *viewArgs) reading(maxEvents int) exchange.Reading {
-	how := exchange.Reading{MaxEvents: maxEvents}
+	how := exchange.Reading{MaxEvents: maxEvents, Parses: a.JQ != "" && !jq.ReadsOnlyVariables(a.JQ)}
 	if !a.Filters() && a.View != view.Outline {
 		how.Enough = min(a.Offset, exchange.MaxBody) + a.MaxBytes
 	}
