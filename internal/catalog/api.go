@@ -88,9 +88,6 @@ type Withheld struct {
 	Refusal error
 }
 
-// Timeout returns the time that a call of an operation may take.
-func (a *API) Timeout() time.Duration { return a.config.Timeout }
-
 // Label is what a model calls the API.
 func (a *API) Label() string { return cmp.Or(a.config.Name, a.shortTitle(), "api") }
 
@@ -99,8 +96,8 @@ func (a *API) shortTitle() string {
 	return content.Abridge(strings.Join(strings.Fields(a.Title), " "), maxTitle)
 }
 
-// NameOf is what a model calls one of the API's operations.
-func (a *API) NameOf(op *openapi.Operation) string {
+// nameOf is what a model calls one of the API's operations.
+func (a *API) nameOf(op *openapi.Operation) string {
 	return strings.TrimPrefix(a.config.Name+"."+op.Name, ".")
 }
 
@@ -168,7 +165,7 @@ func (a *API) line(found search.Target) string {
 		return a.guide.Line(found.Field.Member)
 	}
 	op := found.Operation
-	line := search.Line(a.NameOf(op), op)
+	line := search.Line(a.nameOf(op), op)
 	if !policy.Reads(op.Method) && a.Reads(op) {
 		line += " (only reads)"
 	}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
-	"github.com/fetchmcp/fetchmcp/internal/openapi"
 )
 
 // patience is how long after its start a document may hold up a search of all the APIs.
@@ -90,18 +89,6 @@ func (c Catalog) Loaded(ctx context.Context) map[string]Outcome {
 		}
 	}
 	return outcomes
-}
-
-// Find is [Catalog.Lookup] for an OpenAPI operation.
-func (c Catalog) Find(ctx context.Context, name string) (*API, *openapi.Operation, error) {
-	op, err := c.Lookup(ctx, name)
-	if err != nil {
-		return nil, nil, err
-	}
-	if op.IsGraphQL() {
-		return nil, nil, unknown(name + " is GraphQL")
-	}
-	return op.api, op.rest, nil
 }
 
 // Lookup returns the operation with this name. The API's part of it may be left out if there is only one.

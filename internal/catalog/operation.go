@@ -33,7 +33,7 @@ type Operation struct {
 
 // Operation returns one of a's Operations, ready to be called.
 func (a *API) Operation(op *openapi.Operation) *Operation {
-	return &Operation{Name: a.NameOf(op), Method: op.Method, api: a, rest: op}
+	return &Operation{Name: a.nameOf(op), Method: op.Method, api: a, rest: op}
 }
 
 // IsGraphQL reports whether op's arguments are a GraphQL request.
@@ -90,9 +90,6 @@ func (op *Operation) build(in Input) (*openapi.Request, error) {
 	}
 	return op.rest.Request(in.Arguments, in.Files)
 }
-
-// Explain adds the way out to an error in sending req, if the API knows one.
-func (op *Operation) Explain(req *fetch.Request, err error) error { return op.api.Explain(req, err) }
 
 // Turn returns the arguments for a later page, given those of an earlier one and a patch
 // for its JSON body or, if it has none, its query. It reports false if op has no arguments for the patch.

@@ -8,25 +8,13 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
-	"github.com/fetchmcp/fetchmcp/internal/files"
-	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
-	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
 // credential carries token to the base URL's origin, and nowhere else.
 func (a *API) credential(token string) policy.Credential {
 	return policy.Credential{Origin: a.base, Name: a.config.AuthHeader, Value: strings.TrimSpace(a.config.AuthScheme + " " + token)}
-}
-
-// Request is [Operation.Request].
-func (a *API) Request(call *tool.Call, op *openapi.Operation, arguments string, source *files.Source) (_ *fetch.Request, notes []string, _ error) {
-	object, err := tool.ArgumentObject(arguments)
-	if err != nil {
-		return nil, nil, err
-	}
-	return a.Operation(op).Request(Input{Arguments: object, Files: source, ClientHeader: call.Header, IsHostKey: tool.IsHostKey})
 }
 
 // authorise gives a request of --openapi's API its credential, and what the MCP client's header adds.
@@ -44,9 +32,9 @@ func (a *API) authorise(req *fetch.Request, client http.Header) {
 }
 
 // Explain adds the way out to an error in sending req, if the API knows one.
-func (a *API) Explain(req *fetch.Request, err error) error {
+func (op *Operation) Explain(req *fetch.Request, err error) error {
 	cause := errclass.Of(err)
-	if cause.Type != errclass.Blocked || a.config.Name != "" || slices.Contains(req.Exempt, weburl.OriginOf(req.URL)) {
+	if cause.Type != errclass.Blocked || op.api.config.Name != "" || slices.Contains(req.Exempt, weburl.OriginOf(req.URL)) {
 		return err
 	}
 	return cause.Type.Errorf("%s. The remote document named this server; to trust it, set API_BASE_URL to it", cause.Message)
