@@ -90,7 +90,7 @@ func (c *call) checkRequest(s *step, virtual *url.URL) error {
 		other, err = c.rule(req)
 		s.ruling.Write = cmp.Or(s.ruling.Write, other.Write)
 		if other.Asker != nil {
-			s.ruling.Asker, s.ruling.Effects = other.Asker, append(other.Effects, "at the host "+virtual.Host)
+			s.ruling.Asker, s.ruling.Effects = other.Asker, other.Effects
 		}
 	}
 	if err != nil || s.ruling.API == nil {

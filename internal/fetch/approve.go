@@ -42,8 +42,8 @@ func (c *call) approve(s *step) error {
 	}
 	c.entry.Ask = audit.Unanswered
 	if c.req.Approve == nil {
-		return errclass.Blocked.Errorf("%s %s matches an ask rule of the API %s, and nobody can be asked here. Use a host that has "+
-			"MCP elicitation, or fetchmcp call in a terminal; or the operator can take the rule out of ask, and allow the request", q.Method, q.URL, q.API)
+		return errclass.Blocked.Errorf("%s %s matches an ask rule of the API %s, and nobody can be asked here. Use a host that has MCP elicitation, "+
+			"or fetchmcp call in a terminal; or the operator can move the rule from ask to allow", s.method, s.url.EscapedPath(), q.API)
 	}
 	agreed, err := c.req.Approve(c.owner, q)
 	if err != nil {
@@ -52,7 +52,7 @@ func (c *call) approve(s *step) error {
 	if !agreed {
 		c.entry.Ask = audit.Declined
 		return errclass.Blocked.Errorf("%s %s was not sent: the API %s has an ask rule for it, and the person declined. "+
-			"Do not try it another way", q.Method, q.URL, q.API)
+			"Do not try it another way", s.method, s.url.EscapedPath(), q.API)
 	}
 	c.entry.Ask = audit.Accepted
 	if digest, err := s.digest(); err != nil || digest != q.Digest {

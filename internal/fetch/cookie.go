@@ -98,23 +98,28 @@ func (c *call) learnCookies(cookies []session.Cookie) {
 
 var (
 	sessionName = regexp.MustCompile(`(?i)sess|sid|auth|login|remember|ticket`)
-	// preference matches a value such as en-GB, accepted or Europe/Lisbon.
-	preference = regexp.MustCompile(`^[A-Za-z/_ ,.-]{0,15}$`)
+	// preference matches a value such as en-GB, accepted, Europe/Lisbon or 1700000000.
+	preference = regexp.MustCompile(`^(\d+|([A-Z]?[a-z]+|[A-Z]+)([/_ ,.-]([A-Z]?[a-z]+|[A-Z]+))*)$`)
 )
 
-// secretsOf returns the texts to mask for a cookie that is a credential. A
-// value that ordinary text could hold is masked only after its name, and
-// not at all if the cookie seems to be a preference.
+// maxPreference is the length past which any value is taken for a secret.
+const maxPreference = 15
+
+// secretsOf returns the texts to mask for a cookie that is a credential. A value
+// that ordinary text could hold is masked only after its name, and one like
+// lang=en, which links hold too, not at all.
 func secretsOf(cookie session.Cookie) []string {
 	value := strings.Trim(cookie.Value, `"`)
 	isNamedSecret := sessionName.MatchString(cookie.Name) || policy.NamesASecret(cookie.Name)
+	isShort := len(value) < redact.MinLength
+	isPreference := !isNamedSecret && len(value) <= maxPreference && preference.MatchString(value)
 	switch {
 	case value == "" || cookie.IsExpired():
 		return nil
-	case len(value) >= redact.MinLength && (isNamedSecret || !preference.MatchString(value)):
+	case !isShort && !isPreference:
 		decoded, _ := url.PathUnescape(value) // if it fails, the empty text is no secret
 		return []string{value, decoded}
-	case isNamedSecret || cookie.HTTPOnly:
+	case !isShort || isNamedSecret || cookie.HTTPOnly:
 		return []string{cookie.Name + "=" + cookie.Value}
 	}
 	return nil

@@ -85,8 +85,8 @@ func TestAnEarnedCookieIsMaskedFromItsFirstResponse(t *testing.T) {
 			head, body := mustSend(t, client, newRequest(t, "GET", origin.URL+setting(lines...)))
 			masked := []string{"sid=[redacted]", "token=[redacted]", "lang=[redacted]", "consent=[redacted]", "id=[redacted]"}
 			testkit.Equal(t, [][]string{head.Header["Set-Cookie"], head.Hops[0].SetCookie}, [][]string{masked, masked})
-			testkit.Equal(t, body, "[sid=[redacted] [redacted] lang=en consent=accepted id=[redacted]] []")
-			testkit.Equal(t, client.Redactor().String("m1nted-c00kie abc s:a1b2c3"), "[redacted] abc [redacted]")
+			testkit.Equal(t, body, "[sid=[redacted] [redacted] lang=en [redacted] id=[redacted]] []")
+			testkit.Equal(t, client.Redactor().String("m1nted-c00kie abc accepted s:a1b2c3"), "[redacted] abc accepted [redacted]")
 		})
 	}
 }

@@ -156,7 +156,7 @@ func (c *call) withoutSecrets(target *url.URL) (*url.URL, error) {
 	rest := target.User.String() + "@" + weburl.ForLog(target)
 	for _, field := range c.sentInQuery {
 		if c.holdsSecret(field.Value) && redact.New(field.Value).String(rest) != rest {
-			return nil, errclass.Blocked.Errorf("the redirect to %s is refused: it would take a credential to another origin", c.shownURL(target))
+			return nil, errclass.Blocked.Errorf("the redirect to %s is refused: it would take a credential to another origin", weburl.ForLog(target))
 		}
 	}
 	return cleaned, nil

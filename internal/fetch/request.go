@@ -48,9 +48,9 @@ type Request struct {
 	// Linked says that URL was read from a response, where a secret in its query
 	// was masked. Such a parameter gives way to the hop's credentials.
 	Linked bool
-	// KeepGzip says that the body is being saved, so a gzip file stays one even
-	// if the server calls that its Content-Encoding. If a secret is in the file,
-	// reading fails, and the caller must discard what it has read.
+	// KeepGzip says that the body is being saved, so a mask keeps an archive's layout, and
+	// a gzip file stays one even if the server calls that its Content-Encoding. If a secret
+	// is in a gzip file, reading fails, and the caller must discard what it has read.
 	KeepGzip bool
 	// OnlyReads refuses every hop that is not a read.
 	OnlyReads bool

@@ -30,7 +30,7 @@ func (a action) String() string {
 	return a.method + " /" + strings.Join(a.path, "/")
 }
 
-// An inquiry is a request with what it has cost a reading of its body to learn.
+// An inquiry is a request under judgement. It reads the body only if it must, and remembers what it found.
 type inquiry struct {
 	Request
 	allMethods func() []string
@@ -56,10 +56,11 @@ func (q *inquiry) actions(at location) (actions []action, err error) {
 			err = nil
 		}
 	}
+	isOnlyGraphQL := isEndpoint && len(fields) > 0
 	for _, method := range q.allMethods() {
 		plain := action{method: method, path: at.below, isOutline: q.IsOutline}
-		carriesGraphQL := isEndpoint && len(fields) > 0 && (Reads(method) || method == http.MethodPost)
-		if !carriesGraphQL {
+		carriesGraphQL := Reads(method) || method == http.MethodPost
+		if !isOnlyGraphQL || !carriesGraphQL {
 			plain.reads = Reads(method) || q.isListedRead(at.api, plain)
 			actions = append(actions, plain)
 		}
@@ -118,7 +119,7 @@ func (a *API) checkParameters(req Request) error {
 	visit := func(p parameter) {
 		parts := nameParts(p.name)
 		for _, denied := range a.DenyParams {
-			if wanted := nameParts(denied); p.item == 0 && slices.Equal(parts[:min(len(parts), len(wanted))], wanted) {
+			if wanted := nameParts(denied); slices.Equal(parts[:min(len(parts), len(wanted))], wanted) {
 				found = denied
 			}
 		}

@@ -46,6 +46,9 @@ func (a *API) Validate() error {
 	return nil
 }
 
+// hasOtherReads reports whether a, which may be nil, has reads whose method does not say so.
+func (a *API) hasOtherReads() bool { return a != nil && (a.GraphQL || len(a.Reads) > 0) }
+
 func (a *API) hasRoutes() bool { return a.Allow != nil || len(a.Deny) > 0 || len(a.Ask) > 0 }
 
 func (a *API) hasRules() bool { return a.hasRoutes() || len(a.DenyParams) > 0 }

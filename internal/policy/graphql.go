@@ -52,20 +52,24 @@ type envelopes struct {
 }
 
 func (e *envelopes) add(p parameter) {
+	if p.item > maxBatch && e.fault == nil {
+		e.fault = fmt.Errorf("it is a batch of more than %d operations", maxBatch)
+	}
 	if e.fault != nil {
 		return
 	}
 	if e.byItem == nil {
 		e.byItem = map[int]envelope{}
 	}
-	if p.item > maxBatch {
-		e.fault = fmt.Errorf("it is a batch of more than %d operations", maxBatch)
-		return
-	}
 	if e.byItem[p.item] == nil {
 		e.byItem[p.item] = envelope{}
 	}
-	e.fault = e.byItem[p.item].add(p)
+	add := func(member parameter) { e.fault = cmp.Or(e.fault, e.byItem[p.item].add(member)) }
+	if p.item == 0 {
+		add(p)
+	} else {
+		_ = readJSON(strings.NewReader(p.value), add) // it has been decoded once
+	}
 }
 
 func (e envelope) add(p parameter) error {

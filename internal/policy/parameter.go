@@ -17,12 +17,13 @@ import (
 // maxValueBytes bounds what is kept of a multipart field, which may be a file.
 const maxValueBytes = 2 << 20
 
-// A parameter is a field of a query or a form, or a top-level member of a JSON object.
+// A parameter is a field of a query or a form, or a top-level member or element of JSON.
 type parameter struct {
+	// name is empty for an element.
 	name string
 	// value is decoded if it is text, empty if it is null, and otherwise JSON.
 	value string
-	// item counts from 1 the elements of the JSON array that holds the object, if one does.
+	// item counts elements from 1.
 	item int
 }
 
@@ -171,7 +172,7 @@ func readJSON(body io.Reader, visit func(parameter)) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case first == json.Delim('{'):
-			err = readMembers(values, 0, visit)
+			err = readMembers(values, visit)
 		case first == json.Delim('['):
 			err = readItems(values, visit)
 		}
@@ -182,14 +183,14 @@ func readJSON(body io.Reader, visit func(parameter)) error {
 }
 
 // readMembers reads the rest of an object that has been opened.
-func readMembers(object *json.Decoder, item int, visit func(parameter)) error {
+func readMembers(object *json.Decoder, visit func(parameter)) error {
 	for object.More() {
 		key, err := object.Token()
 		var raw json.RawMessage
 		if err := cmp.Or(err, object.Decode(&raw)); err != nil {
 			return err
 		}
-		member := parameter{item: item}
+		var member parameter
 		member.name, _ = key.(string)
 		if json.Unmarshal(raw, &member.value) != nil {
 			member.value = string(raw)
@@ -200,19 +201,14 @@ func readMembers(object *json.Decoder, item int, visit func(parameter)) error {
 	return err
 }
 
-// readItems reads the rest of an array that has been opened. Each element begins
-// with a parameter that has no name, so that one with no members is seen too.
+// readItems reads the rest of an array that has been opened.
 func readItems(array *json.Decoder, visit func(parameter)) error {
 	for item := 1; array.More(); item++ {
 		var raw json.RawMessage
 		if err := array.Decode(&raw); err != nil {
 			return err
 		}
-		visit(parameter{item: item})
-		element := json.NewDecoder(strings.NewReader(string(raw)))
-		if first, _ := element.Token(); first == json.Delim('{') {
-			_ = readMembers(element, item, visit) // it has been decoded once
-		}
+		visit(parameter{item: item, value: string(raw)})
 	}
 	_, err := array.Token()
 	return err

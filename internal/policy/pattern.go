@@ -78,10 +78,7 @@ func (ps Patterns) matchHost(origin weburl.Origin) bool {
 	if addr := origin.Addr(); addr.IsValid() {
 		return ps.matchAddr(addr, origin.Port)
 	}
-	return slices.ContainsFunc(ps, func(p Pattern) bool {
-		isSuffix := strings.HasPrefix(p.name, ".")
-		return p.coversPort(origin.Port) && (origin.Host == p.name || isSuffix && strings.HasSuffix(origin.Host, p.name))
-	})
+	return slices.ContainsFunc(ps, func(p Pattern) bool { return p.coversPort(origin.Port) && p.coversName(origin.Host) })
 }
 
 func (ps Patterns) matchAddr(addr netip.Addr, port uint16) bool {
@@ -91,3 +88,10 @@ func (ps Patterns) matchAddr(addr netip.Addr, port uint16) bool {
 }
 
 func (p Pattern) coversPort(port uint16) bool { return p.port == 0 || p.port == port }
+
+func (p Pattern) coversName(name string) bool {
+	if strings.HasPrefix(p.name, ".") {
+		return strings.HasSuffix(name, p.name)
+	}
+	return name == p.name
+}

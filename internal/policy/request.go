@@ -74,7 +74,7 @@ func (r Request) methods() []string {
 		}
 	}
 	visit := func(p parameter) {
-		if p.item > 0 || !isAmong(methodParameters, p.name) {
+		if !isAmong(methodParameters, p.name) {
 			return
 		}
 		if method := strings.ToUpper(strings.TrimSpace(p.value)); slices.Contains(knownMethods, method) {

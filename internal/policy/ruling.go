@@ -52,9 +52,10 @@ func (apis APIs) Check(req Request) (Ruling, error) {
 // write returns what goes in [Ruling.Write].
 func (q *inquiry) write(p placement) string {
 	// An API vouches only for a request that is sure to arrive where it says.
-	trustsAPI := p.certain() != nil && !p.isTangled && !q.IsDiverted && q.pathHeader() == ""
+	mayStray := p.isTangled || q.IsDiverted || q.pathHeader() != ""
+	trustsAPI := p.certain() != nil && !mayStray
 	for _, at := range p.locations {
-		if !Reads(q.Method) && (at.api == nil || !at.api.GraphQL && len(at.api.Reads) == 0) {
+		if !Reads(q.Method) && !at.api.hasOtherReads() {
 			return "method " + q.Method // which spares reading the body
 		}
 		actions, err := q.actions(at)

@@ -41,6 +41,7 @@ func (s *Set) learn(list *[]string, limit int, secrets []string) {
 		return
 	}
 	secrets = slices.Compact(slices.Sorted(slices.Values(secrets)))
+	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < MinLength })
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	before := len(*list)

@@ -103,7 +103,8 @@ func (c Cookie) IsFor(u *url.URL) bool {
 		return false
 	}
 	isUnderDomain := c.domain != "" && !c.isHostOnly && strings.HasSuffix(host, "."+c.domain)
-	return (host == c.domain || isUnderDomain) && (c.coversPath(u.Path) || c.coversPath(u.EscapedPath()))
+	isUnderPath := c.coversPath(u.Path) || c.coversPath(u.EscapedPath())
+	return (host == c.domain || isUnderDomain) && isUnderPath
 }
 
 func (c Cookie) coversPath(path string) bool {

@@ -56,7 +56,8 @@ func escape(text, allowed string, keepEscapes bool) string {
 	escaped.Grow(len(text))
 	for i := range len(text) {
 		c := text[i]
-		if isUnreserved(c) || strings.IndexByte(allowed, c) >= 0 || keepEscapes && startsEscape(text[i:]) {
+		isPlain := isUnreserved[c] || strings.IndexByte(allowed, c) >= 0
+		if isPlain || keepEscapes && startsEscape(text[i:]) {
 			escaped.WriteByte(c)
 		} else {
 			escaped.Write([]byte{'%', hex[c>>4], hex[c&0xf]})
@@ -65,10 +66,12 @@ func escape(text, allowed string, keepEscapes bool) string {
 	return escaped.String()
 }
 
-func isUnreserved(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' ||
-		c == '-' || c == '.' || c == '_' || c == '~'
-}
+var isUnreserved = func() (table [256]bool) {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~") {
+		table[c] = true
+	}
+	return table
+}()
 
 func startsEscape(text string) bool {
 	return len(text) >= 3 && text[0] == '%' && strings.Trim(text[1:3], "0123456789abcdefABCDEF") == ""
