@@ -81,7 +81,7 @@ func TestFromIsTheBody(t *testing.T) {
 }
 
 func TestArgumentsThatCannotWorkWriteNothing(t *testing.T) {
-	s := start(t, testkit.Site{"/echo": testkit.JSON(`{"key":"tea-s3cret"}`)}.ServeHTTP, open, "--header=$O X-Key: tea-s3cret")
+	s := start(t, testkit.Site{"/echo": testkit.JSON(`{"key":"tea-s3cret"}`)}.ServeHTTP, open, "--credential=$O X-Key: {env.KEY}", "KEY=tea-s3cret")
 	for arguments, want := range map[string]string{
 		`"from":"$O/gone"`:                   "404",
 		`"from":"$O/echo"`:                   "holds a secret",

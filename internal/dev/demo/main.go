@@ -11,6 +11,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fetchmcp/fetchmcp/internal/dev/child"
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/pdftest"
@@ -47,6 +48,9 @@ func run(binary string) error {
 		{"Large JSON shows its shape", "read_url", `{"url":"$API/orders"}`},
 		{"jq picks from it", "read_response", `{"id":"$ID","jq":".orders | max_by(.total) | {id, total}"}`},
 		{"Every page of a list, as one", "read_url", `{"url":"$API/teas?page=1","max_pages":10,"jq":"map(.name)"}`},
+		{"One request for each item of a list", "read_url", `{"from":"$API/orders","each":".orders[:3][].id","url":"$API/orders/{item}","jq":".state"}`},
+		{"A document, changed in place", "fetch", `{"url":"$API/orders/1","edit":".state = \"sent\""}`},
+		{"A wait for a job", "fetch", `{"url":"$API/exports","method":"POST","until":".done"}`},
 		{"One page of a PDF", "read_url", `{"url":"$API/terms.pdf#page=2"}`},
 		{"A login, through the page's own form", "fetch", `{"url":"$API/login","session":"shop","fill":{"user":"buyer"}}`},
 		{"The server adds the API key, and the model never sees it", "read_url", `{"url":"$API/whoami"}`},
@@ -103,11 +107,23 @@ func sampleAPI() http.Handler {
 		return html.EscapeString("Welcome, " + r.FormValue("user") + ". Your token was " + r.FormValue("token") + ".")
 	})
 	mux.HandleFunc("GET /teas", teas)
-	reply("POST /orders", http.StatusCreated, "application/json", func(r *http.Request) string {
-		order, _ := io.ReadAll(r.Body)
-		return string(order)
+	reply("GET /orders/{id}", http.StatusOK, "application/json", func(r *http.Request) string {
+		return fmt.Sprintf(`{"state":"packed","id":%q,"kg":1.50}`, r.PathValue("id"))
 	})
+	reply("PUT /orders/{id}", http.StatusOK, "application/json", echo)
+	mux.HandleFunc("POST /exports", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", "/exports/1")
+		w.WriteHeader(http.StatusAccepted)
+	})
+	var looks atomic.Int32
+	reply("GET /exports/1", http.StatusOK, "application/json", func(*http.Request) string { return fmt.Sprintf(`{"done":%t}`, looks.Add(1) > 2) })
+	reply("POST /orders", http.StatusCreated, "application/json", echo)
 	return mux
+}
+
+func echo(r *http.Request) string {
+	body, _ := io.ReadAll(r.Body)
+	return string(body)
 }
 
 // teas serves one tea a page.
