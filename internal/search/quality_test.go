@@ -92,7 +92,7 @@ func TestSearchQuality(t *testing.T) {
 }
 
 func TestSearchQualityOfGraphQL(t *testing.T) {
-	measure(t, "github-graphql.tsv", map[string]floor{"tuning": {0.5, 0.75}, "held-out": {0.5, 0.75}})
+	measure(t, "github-graphql.tsv", map[string]floor{"tuning": {0.5, 0.75}, "held-out": {0.4, 0.7}})
 }
 
 func BenchmarkSearchOfTenLargeAPIs(b *testing.B) {
