@@ -11,8 +11,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -44,6 +46,27 @@ func hostOf(t *testing.T, entry string) func(tool, arguments string) string {
 	}
 }
 
+// typeInto runs fetchmcp in a terminal, and returns what it showed. Each prompt in dialogue is followed by its answer.
+func typeInto(t *testing.T, folder string, args []string, dialogue ...string) string {
+	const inTerminal = "import pty, sys; pty.spawn(sys.argv[1:])"
+	var screen testkit.Log
+	cmd := exec.CommandContext(t.Context(), "python3", append([]string{"-c", inTerminal, *binary}, args...)...)
+	cmd.Dir, cmd.Stdout = folder, &screen
+	keyboard, err := cmd.StdinPipe()
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
+	deadline := time.Now().Add(time.Minute)
+	for turn := range slices.Chunk(dialogue, 2) {
+		for !strings.Contains(screen.String(), turn[0]) && time.Now().Before(deadline) {
+			time.Sleep(10 * time.Millisecond)
+		}
+		_, err := fmt.Fprintln(keyboard, turn[1])
+		testkit.Must(t, err)
+	}
+	testkit.Must(t, cmd.Wait())
+	return screen.String()
+}
+
 func TestAGiteaAccountTakesAddAndConfigAlone(t *testing.T) {
 	testkit.OwnConfigFolder(t)
 	address, folder := startGitea(t), t.TempDir()
@@ -58,6 +81,10 @@ func TestAGiteaAccountTakesAddAndConfigAlone(t *testing.T) {
 		return string(output)
 	}
 	testkit.Has(t, fetchmcp("add", "gitea", "http://"+address, "--token-stdin"), "ok    gitea document", "ok    gitea credential")
+	screen := typeInto(t, folder, []string{"add", "--replace"}, "A name", "gitea", "base URL", "http://"+address+"/api/v1", "token", token)
+	testkit.Has(t, screen, "ok    gitea document", "ok    gitea credential")
+	testkit.Lacks(t, screen, token)
+
 	call := hostOf(t, fetchmcp("config", "cursor", "--config", "fetchmcp.yaml"))
 
 	testkit.Has(t, call("call_operation", `{"name":"gitea.createCurrentUserRepo","arguments":{"name":"teas","private":true}}`), "201 Created")
@@ -93,8 +120,8 @@ func TestS3TakesSignedUploadsAndListsThem(t *testing.T) {
 	for i := range 4 {
 		testkit.Has(t, a.call("fetch", fmt.Sprintf(`{"url":"$O/teas/note %d.txt","method":"PUT","body":"Steep."}`, i)), "200 OK")
 	}
-	listing := a.call("read_url", `{"url":"$O/teas?list-type=2&max-keys=2","max_pages":5,
-		"next":"{\"continuation-token\": .ListBucketResult.NextContinuationToken}","jq":"[.. | .Key? // empty] | length"}`)
+	listing := a.call("read_url", `{"url":"$O/teas?list-type=2&max-keys=2","max_pages":5,`+
+		`"next":"{\"continuation-token\": .ListBucketResult.NextContinuationToken}","jq":"[.. | .Key? // empty] | length"}`)
 	t.Logf("%d bytes:\n%s", len(listing), listing)
 	testkit.Has(t, listing, "3 page(s)", "\n5")
 }
