@@ -46,6 +46,8 @@ type Submission struct {
 	Entries                  []Entry
 	// Charset is the form's own, if it names one.
 	Charset string
+	// Form is a selector for the form.
+	Form string
 	// Button is how the button that was pressed reads, if there is one.
 	Button string
 }
@@ -81,6 +83,7 @@ func fill(t Task) (Submission, error) {
 		return Submission{}, err
 	}
 	s := f.submission(submitter)
+	s.Form = selectorOf(f.node)
 	if s.Action == "" {
 		s.Action = t.URL
 	} else if action, err := base.Parse(s.Action); err == nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
@@ -41,6 +42,7 @@ func Prepare(x *exchange.Exchange, req *fetch.Request, in Input) (*fetch.Request
 		return nil, err
 	}
 	defer page.Close()
+	page.UnmaskCookies()
 	taken, err := page.Take(exchange.MaxBody, 0)
 	if err != nil {
 		return nil, err
@@ -61,8 +63,8 @@ func Prepare(x *exchange.Exchange, req *fetch.Request, in Input) (*fetch.Request
 	}
 	decoded, mediaType, _ := text.Read(taken.Bytes, page.ContentType(), false)
 	task := in.task()
-	task.Page, task.Type, task.URL = []byte(decoded.String), mediaType, page.URL()
-	filled, err := Job.Run(x.Context(), x.Workers(), task, worker.Limits{})
+	task.Type, task.URL = mediaType, page.URL()
+	filled, err := fillPage(x, task, decoded.String, page.Redactor())
 	if err != nil {
 		return nil, refuse(err)
 	}
@@ -72,6 +74,20 @@ func Prepare(x *exchange.Exchange, req *fetch.Request, in Input) (*fetch.Request
 	}
 	x.Note(page.Redactor().Shown(submitted(submit, page.Redactor().Shown(filled.Button))))
 	return submit, nil
+}
+
+// fillPage fills in a page in which earned cookies are not masked, since a form may
+// repeat one as its guard against forgery. The caller's selector sees only the
+// masked page, or it could spell a cookie out by trial.
+func fillPage(x *exchange.Exchange, task Task, page string, redactor *redact.Redactor) (Submission, error) {
+	ctx, masked := worker.WithRedactor(x.Context(), redactor), redactor.String(page)
+	task.Page = []byte(masked)
+	filled, err := Job.Run(ctx, x.Workers(), task, worker.Limits{})
+	if err != nil || masked == page {
+		return filled, err
+	}
+	task.Page, task.Selector = []byte(page), filled.Form
+	return Job.Run(ctx, x.Workers(), task, worker.Limits{})
 }
 
 func (in Input) task() Task {

@@ -10,6 +10,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/exchange/exchangetest"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
+	"github.com/fetchmcp/fetchmcp/internal/session"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/worker/workertest"
 )
@@ -64,4 +65,28 @@ func TestJSONFalseDeclinesAButton(t *testing.T) {
 	sent, err := submit(t, `<form method=post><input name=a><button name=b value=false>`, `{"a":1,"b":false}`)
 	testkit.Must(t, err)
 	testkit.Equal(t, sent[0].Body, "a=1")
+}
+
+func TestAFormMayRepeatAnEarnedCookie(t *testing.T) {
+	const guard = "c00kie-and-field"
+	origin := testkit.NewOrigin(t, testkit.Site{
+		"GET /in":  testkit.Reply(200, "text/html", `<form method=post><input type=password name=a>`),
+		"POST /in": testkit.Reply(200, "", "", "Set-Cookie", "csrf="+guard),
+		"/edit":    testkit.Reply(200, "text/html", `<form method=post><input type=hidden name=csrf value=`+guard+`><input name=a>`),
+	}.ServeHTTP)
+	api := policy.API{Name: "shop", BaseURL: exchangetest.Request(t, http.MethodGet, origin.URL).URL}
+	x, jar := exchangetest.Begin(t, exchange.Terms{}, fetch.API{API: api, Secrets: map[string]string{"pw": password}}), session.NewJar()
+	send := func(path, fields, selector string) error {
+		req := exchangetest.Request(t, http.MethodGet, origin.URL+path)
+		req.Jar = jar
+		filled, err := Prepare(x, req, Input{Fields: gjson.Parse(fields), Selector: selector})
+		if err == nil {
+			_, err = x.Send(filled, exchange.Reading{})
+		}
+		return err
+	}
+	testkit.Must(t, send("/in", `{"a":"{secret.pw}"}`, ""))
+	testkit.Must(t, send("/edit", `{"a":"1"}`, ""))
+	testkit.Equal(t, origin.Last(t).Body, "csrf="+guard+"&a=1")
+	testkit.Fails(t, send("/edit", `{"a":"1"}`, "[value^=c00]"), "picks no form")
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -103,22 +102,15 @@ func pathTo(object map[string]any, v any) (path string, found bool) {
 		}
 		for key, member := range v {
 			if path, found := pathTo(object, member); found {
-				return "." + spelled(key) + path, true
+				return jsonx.KeyStep(key) + path, true
 			}
 		}
 	}
 	return "", false
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 // spelled returns a key as a filter must write it.
-func spelled(key string) string {
-	if identifier.MatchString(key) {
-		return key
-	}
-	return jsonx.Quote(key)
-}
+func spelled(key string) string { return jsonx.KeyStep(key)[1:] }
 
 // listed cuts no key, since what a worker quotes is masked later.
 func listed(keys []string) string {

@@ -113,6 +113,7 @@ func TestWhatSpeaksAgainstTheEnd(t *testing.T) {
 		{`{"nextPageToken":"ab"}`, `"nextPageToken":"ab"`, "{pageToken: .nextPageToken}"},
 		{`{"a":[1],"response_metadata":{"next_cursor":"ab"}}`, "next_cursor", "{cursor: .response_metadata.next_cursor}"},
 		{`{"records":[1],"offset":"itr/rec"}`, `"offset":"itr/rec"`, "{offset: .offset}"},
+		{`{"a":[1],"pagination_token":"ab"}`, "pagination_token", "{pagination_token: .pagination_token}"},
 		{`{"feed":[1],"cursor":"ab"}`, `"cursor":"ab"`, "{cursor: .cursor}"},
 		{`{"results":[1],"paging":{"next":{"after":"7"}}}`, `"after":"7"`, ".paging.next"},
 		{`{"data":{"a":{"pageInfo":{"hasNextPage":true}}}}`, `"hasNextPage":true`, ".data.a.pageInfo | select"},

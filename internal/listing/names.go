@@ -40,6 +40,7 @@ const (
 
 const (
 	things  = `(?:results?|items?|elements?|records?|entry|entries|rows?|hits?|matches|objects?)`
+	onward  = `(?:after|page|paging|pagination|resume|resumption|scroll|skip)`
 	handles = `(?:url|uri|link|href|token|cursor|marker)`
 )
 
@@ -53,7 +54,7 @@ type meaning struct {
 // vocabulary is compiled on first use, to spare start-up.
 var vocabulary = sync.OnceValue(func() []meaning {
 	return []meaning{
-		{pointer, true, names(`next(?:id|key|start|number|` + things + `)?|cursor|after`)},
+		{pointer, true, names(`next(?:id|key|start|number|` + things + `)?|after|marker|cursor|` + onward + `(?:cursor|token)`)},
 		{pointer, false, names(`next(?:page|continuation|key|start|` + things + `)?(?:` + handles + `|offset)|nextpage(?:number|key)?|continuation(?:token)?|continue|lastevaluatedkey`)},
 		{moreFlag, false, names(`(?:has|is)?more(?:pages|` + things + `)?(?:available)?|hasnext(?:page)?|istruncated`)},
 		{moreFlag, true, names(`truncated`)},
@@ -74,7 +75,7 @@ var vocabulary = sync.OnceValue(func() []meaning {
 })
 
 // stems has a part of every name in the vocabulary, which most keys are thus spared.
-var stems = strings.Fields("next prev cursor after continu last more trunc total count nb num page offset skip start limit max size")
+var stems = strings.Fields("next prev token marker cursor after continu last more trunc total count nb num page offset skip start limit max size")
 
 func meaningOf(name string) meaning {
 	if !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) }) {

@@ -73,14 +73,7 @@ func Read(r Response) *Page {
 	return p
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
-func pathOf(parent, key string) string {
-	if identifier.MatchString(key) {
-		return parent + "." + key
-	}
-	return parent + "." + jsonx.Quote(key)
-}
+func pathOf(parent, key string) string { return parent + jsonx.KeyStep(key) }
 
 func isWithin(path, outer string) bool { return path == outer || strings.HasPrefix(path, outer+".") }
 

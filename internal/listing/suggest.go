@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
 var (
@@ -39,7 +41,7 @@ func (p *Page) nextByPointer(f field) string {
 }
 
 func (p *Page) nextByFlag(f field) string {
-	section := strings.TrimSuffix(f.path, pathOf("", f.key))
+	section := strings.TrimSuffix(f.path, jsonx.KeyStep(f.key))
 	list, _ := longest(p.lists, f.holder)
 	_, hasOffset := p.setting(offset)
 	_, hasNumber := p.setting(pageNumber)
@@ -90,4 +92,4 @@ func (f field) asNumber() string {
 	return f.path
 }
 
-func arguments(name, value string) string { return "{" + pathOf("", name)[1:] + ": " + value + "}" }
+func arguments(name, value string) string { return "{" + jsonx.KeyStep(name)[1:] + ": " + value + "}" }

@@ -55,12 +55,15 @@ func (w *walk) to(target *url.URL, err error) (*fetch.Request, error) {
 
 // isGraphQL reports whether the last page answers a GraphQL query that may be repeated.
 func (w *walk) isGraphQL() bool {
-	if !w.lastPage().Arguments.Has("query") || w.lastRequest.Body.Size == 0 || !w.exchange.Reads(w.lastRequest) {
-		return false
-	}
-	body := BodyOf(w.lastRequest)
-	_, _, err := graphql.RootFields(gjson.Get(body, "query").Str, gjson.Get(body, "operationName").Str)
-	return err == nil
+	hasQuery := w.lastRequest.Body.Size > 0 && w.lastPage().Arguments.Has("query")
+	return hasQuery && operationOf(w.lastRequest) == "query" && w.exchange.Reads(w.lastRequest)
+}
+
+// operationOf returns the kind of GraphQL operation that req's body has, or "".
+func operationOf(req *fetch.Request) string {
+	body := BodyOf(req)
+	kind, _, _ := graphql.RootFields(gjson.Get(body, "query").Str, gjson.Get(body, "operationName").Str) // most bodies have none
+	return kind
 }
 
 // connected follows the one GraphQL connection that has more.
@@ -81,7 +84,7 @@ func (w *walk) connected() (*fetch.Request, ending) {
 func (w *walk) filtered() (*fetch.Request, error) {
 	ctx, page, reply := w.exchange.Context(), w.lastPage(), w.replies[len(w.replies)-1]
 	task := jq.Task{Filter: w.Next, Input: listing.Uniform(w.pages), Variables: reply.Variables()}
-	task.Variables.Page = strconv.Itoa(len(w.pages))
+	task.Variables.Page, task.Variables.Item = strconv.Itoa(len(w.pages)), w.Item
 	output, err := jq.Run(worker.WithRedactor(ctx, reply.Redactor), w.exchange.Workers(), task)
 	step := gjson.Parse(reply.Redactor.Shown(output))
 	switch {

@@ -13,7 +13,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/listing"
 	"github.com/fetchmcp/fetchmcp/internal/session"
-	"github.com/fetchmcp/fetchmcp/internal/view"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -25,6 +24,8 @@ type Options struct {
 	MaxPages int
 	// Next is a jq filter that gives a page's successor. Without it, the usual links are followed.
 	Next string
+	// Item is the JSON that Next sees as $item.
+	Item string
 	// ShownBytes is the size up to which the caller shows a page whole. A count
 	// in a single page gets a hint only if it is larger, or if this is zero.
 	ShownBytes int
@@ -32,8 +33,6 @@ type Options struct {
 	Filter string
 	// GoOn, if not nil, spells the call that goes on from where a walk stopped.
 	GoOn func(Resumption) string
-	// Resume is GoOn for a caller that needs only the request.
-	Resume func(*fetch.Request) string
 }
 
 // A Resumption is what a later call needs to go on with a walk.
@@ -62,9 +61,6 @@ func (o Options) Check(method string) error {
 // Read sends req, and follows its answer as far as o says. It fails only if the
 // first page does: the reply's remarks say what ended the walk after that.
 func Read(x *exchange.Exchange, req *fetch.Request, o Options, how exchange.Reading) (*exchange.Reply, error) {
-	if o.Resume != nil {
-		o.GoOn = func(r Resumption) string { return o.Resume(r.Request) }
-	}
 	w := &walk{Options: o, exchange: x, seen: map[digest]bool{}}
 	current := *req
 	if o.MaxPages > 1 && current.Jar == nil {
@@ -146,6 +142,8 @@ func (w *walk) follow() ending {
 			return w.orFailure(end)
 		case weburl.OriginOf(next.URL) != weburl.OriginOf(w.lastRequest.URL):
 			return elsewhere(next)
+		case operationOf(next) == "mutation":
+			return ending{reason: "the request is a GraphQL mutation, which is never repeated"}
 		case !w.maySend(next):
 			return ending{reason: "there is a next page, but its request is a write, which is sent only when next says how"}
 		case !w.isNew(identity(next)...):
@@ -164,7 +162,7 @@ func (w *walk) orFailure(end ending) ending {
 	if len(w.pages) == 1 {
 		return end
 	}
-	if failure := view.TroubleIn(w.lastPage().JSON).Failure; failure != "" {
+	if failure := troubleIn(w.lastPage()).Failure; failure != "" {
 		return ending{reason: "the last of them reports a failure: " + failure, unread: w.lastRequest}
 	}
 	return end

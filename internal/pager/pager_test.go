@@ -89,6 +89,7 @@ func TestWalks(t *testing.T) {
 		"the timeout":  {trial{site: site{"/1": first, "/2": testkit.Stall("application/json", "[")}, timeout: 2 * time.Second}, stopped + "the timeout passed. To go on: /2"},
 		"the limit":    {trial{site: site{"/1": first, "/2": page(`["` + strings.Repeat("x", exchange.MaxBody) + `"]`)}}, stopped + "the next one would pass the limit of 32 MiB"},
 		"a POST":       {trial{site: site{"/1": first}, body: "{}"}, stopped + "there is a next page, but its request is a write, which is sent only when next says how."},
+		"a mutation":   {trial{site: site{"/1": page("[1]")}, body: `{"query":"mutation { pay }"}`, options: Options{Next: "{variables: {a: 1}}"}}, stopped + "the request is a GraphQL mutation"},
 		"a cursor":     {trial{site: site{"/1": page(`{"has_more":true}`)}}, `INCOMPLETE: stopped after 1 page(s), because the body has "has_more":true`},
 		"a late error": {trial{site: site{"/1": page(`{"a":[1],"next":"/2"}`), "/2": page(`{"ok":false}`)}}, `reports a failure: "ok":false. To go on: /2`},
 		"a web page":   {trial{site: site{"/1": testkit.Reply(200, "text/html", "<p>a")}}, "Only one page was read"},
@@ -122,9 +123,10 @@ func TestWalks(t *testing.T) {
 			}, options: Options{Next: `.R | select(.IsTruncated == "true") | {m: .C[-1].K}`}},
 			`{"R":{"IsTruncated":"false","C":[{"K":"a"},{"K":"b"},{"K":"c"},{"K":"d"}]}} Read 3 page(s), and found no more.`,
 		},
-		"next links":  {trial{site: site{"/1": page(`["/2"]`), "/2": page("[]")}, options: Options{Next: ".[0]"}}, `["/2"] Read 2`},
-		"next fails":  {trial{site: site{"/1": page("[1]")}, options: Options{Next: ".a"}}, stopped + "next failed: "},
-		"next is odd": {trial{site: site{"/1": page("[1]")}, options: Options{Next: `"abc"`}}, stopped + `next gave "abc", and must give a URL`},
+		"an error in XML": {trial{site: site{"/1": testkit.Reply(200, "text/xml", "<R><Errors><Error>No</Error></Errors></R>")}}, `Page 1 reports a failure: "Errors"`},
+		"next links":      {trial{site: site{"/1": page(`["/2"]`), "/2": page("[]")}, options: Options{Next: ".[0]"}}, `["/2"] Read 2`},
+		"next fails":      {trial{site: site{"/1": page("[1]")}, options: Options{Next: ".a"}}, stopped + "next failed: "},
+		"next is odd":     {trial{site: site{"/1": page("[1]")}, options: Options{Next: `"abc"`}}, stopped + `next gave "abc", and must give a URL`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

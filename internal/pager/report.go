@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
@@ -110,7 +112,7 @@ func (w *walk) troubles(joined *listing.Page, reason string) (notes []string, ca
 	shown := view.TroubleIn(joined.JSON)
 	known := map[string]bool{"": true, shown.Failure: true, shown.Warning: true}
 	for i, page := range w.pages {
-		trouble := view.TroubleIn(page.JSON)
+		trouble := troubleIn(page)
 		if !known[trouble.Failure] && !strings.Contains(reason, trouble.Failure) {
 			notes = append(notes, fmt.Sprintf("Page %d reports a failure: %s", i+1, trouble.Failure))
 		}
@@ -126,6 +128,14 @@ func (w *walk) troubles(joined *listing.Page, reason string) (notes []string, ca
 		notes = append(notes[:maxNotes], fmt.Sprintf("Later pages have %d more failures or warnings.", len(notes)-maxNotes))
 	}
 	return notes, cause
+}
+
+func troubleIn(page *listing.Page) view.Trouble {
+	trouble := view.TroubleIn(page.JSON)
+	if page.IsXML && trouble == (view.Trouble{}) {
+		return view.TroubleIn(gjson.Get(page.JSON, "@values.0").Raw) // inside the root element
+	}
+	return trouble
 }
 
 // verdict returns the remark, if one is needed, that says whether the pages are the whole list.

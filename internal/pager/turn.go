@@ -65,14 +65,13 @@ func redirected(req *fetch.Request, page *exchange.Reply) *fetch.Request {
 // unfit says why page cannot be joined to those before it, or returns "".
 func (w *walk) unfit(page *exchange.Reply, response listing.Response) string {
 	text, _ := page.Body.Text()
-	excerpt := content.Abridge(strings.Join(strings.Fields(content.Cut(text, 4*maxExcerpt)), " "), maxExcerpt)
 	switch first := w.pages[0]; {
 	case !page.OK():
 		status := page.StatusLine()
 		if wait := page.Header.Get("Retry-After"); wait != "" {
 			status += ", Retry-After: " + content.Abridge(wait, maxExcerpt)
 		}
-		return strings.TrimSuffix(fmt.Sprintf("the next one gave %s: %s", status, excerpt), ": ")
+		return strings.TrimSuffix(fmt.Sprintf("the next one gave %s: %s", status, page.Excerpt()), ": ")
 	case page.Partial && w.size+page.Size >= exchange.MaxBody:
 		return "the next one would pass the limit of " + content.Size(exchange.MaxBody)
 	case page.Partial, response.JSON == "" && w.exchange.Context().Err() != nil:
@@ -80,7 +79,7 @@ func (w *walk) unfit(page *exchange.Reply, response listing.Response) string {
 	case text == "" && page.Size == 0:
 		return "the next one is empty, which may mean that there are no more"
 	case response.JSON == "" || kindOf(response) != kindOf(first.Response):
-		return fmt.Sprintf("the next one is not %s as the first is: %s", kindOf(first.Response), excerpt)
+		return fmt.Sprintf("the next one is not %s as the first is: %s", kindOf(first.Response), page.Excerpt())
 	}
 	return ""
 }

@@ -38,11 +38,6 @@ func (a *pagedArgs) check(method string) error {
 	return cmp.Or(a.paging.Check(method), body.Check(a.Selection))
 }
 
-// resumeCall spells call again, for the page that unread would get.
-func resumeCall(call *tool.Call, unread *fetch.Request) string {
-	return goOnByURL(call)(pager.Resumption{Request: unread})
-}
-
 // goOnByURL spells a call that names a URL again, for a later page.
 func goOnByURL(call *tool.Call) func(pager.Resumption) string {
 	return func(r pager.Resumption) string {

@@ -24,9 +24,6 @@ func Reported(json string) (notes []string) {
 	return notes
 }
 
-// Failure returns the failure that [TroubleIn] finds.
-func Failure(json string) string { return TroubleIn(json).Failure }
-
 // A Trouble is what a body says against itself, as abridged JSON members.
 type Trouble struct {
 	Failure, Warning string
@@ -48,6 +45,11 @@ func TroubleIn(json string) (trouble Trouble) {
 			fails = !jsonx.IsEmpty(value)
 		case "ok", "success":
 			fails = value.Type == gjson.False
+		case "status":
+			// The status of a thing, such as a job, is data.
+			if message := object.Get("message"); value.Str == "error" && message.Exists() && !object.Get("id").Exists() {
+				failures = append(failures, `"status":"error","message":`+jsonx.Compact(message.Raw))
+			}
 		case "envelope":
 			_, soapBody := childNamed(value, "body")
 			key, value = childNamed(soapBody, "fault")

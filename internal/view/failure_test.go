@@ -19,6 +19,8 @@ func TestReported(t *testing.T) {
 		`{"ok":true,"errors":[],"error":null,"warnings":[]}`:         "",
 		`{"errors":false,"error":{"code":0,"message":""},"ok":1}`:    "",
 		`{"data":{"error":"a field"},"incomplete_results":false}`:    "",
+		`{"status":"error","message":"No"}`:                          failure + `"status":"error","message":"No"`,
+		`{"id":1,"status":"error","message":"No"}`:                   "",
 		`[{"error":"a row"}]`:                                        "",
 		`{"error":"a row"}` + "\n{}":                                 "",
 	} {

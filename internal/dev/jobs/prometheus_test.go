@@ -51,7 +51,7 @@ func TestFiltersOnPrometheusSayWhenTheyMislead(t *testing.T) {
 		{"/api/v1/targets", `[.data.activeTargets[] | {job: .labels.job, health}] | sort_by(.job)[0]`, `"health":"down"`},
 		{"/api/v1/status/config", `.data.yaml | fromyaml | [.scrape_configs[].job_name]`, `["self","gone"]`},
 		{"/api/v1/status/tsdb", `.data.headStats.numSeries > 0`, "true"},
-		{"/api/v1/labels", `.data | any(. == "job")`, "true"},
+		{"/api/v1/metadata", `.data.prometheus_ready[0].type`, `"gauge"`},
 		{"/metrics", `map(select(startswith("prometheus_ready "))) | first`, `"prometheus_ready 1"`},
 	} {
 		answer := read(c.path, c.filter)
