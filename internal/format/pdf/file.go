@@ -86,7 +86,8 @@ type reader struct {
 	// form is zero unless the file has fields.
 	form int
 	// keys are C strings.
-	keys struct{ contents, name, state int }
+	keys      struct{ contents, name, state int }
+	keptFonts map[int]font
 	// bytesToOpen is what PDFium had read before any page.
 	bytesToOpen int
 }
@@ -96,7 +97,7 @@ func newReader(src format.Source) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Instance: instance, src: src}
+	r := &reader{Instance: instance, src: src, keptFonts: map[int]font{}}
 	r.keys.contents, r.keys.name, r.keys.state = r.CString("Contents"), r.CString("Name"), r.CString("AS")
 	r.openForm()
 	r.bytesToOpen = r.BytesRead()

@@ -54,7 +54,6 @@ func (s *scene) hideInkless() {
 		if t.inkless {
 			isScan := inklessOnImages > inkedOnImages && liesOn(t.box, s.images)
 			s.texts[i].hidden = !isScan && inked+inkedOnImages > 0
-			s.texts[i].model.Fixed = false // a scan's font is only a stand-in
 		}
 	}
 }

@@ -26,7 +26,7 @@ type scene struct {
 	leaves []int
 	// images are where its images lie, and backdrops all on which white text would show.
 	images, backdrops []layout.Box
-	fonts             map[int]font
+	fonts             map[int]*font
 	clips             map[int]layout.Box
 	probes            int
 	hidesText         bool
@@ -39,7 +39,7 @@ func (r *reader) readPage(number int) (page, error) {
 		return page{number: number, flaws: damaged}, err
 	}
 	defer r.Call("FPDF_ClosePage", handle)
-	s := &scene{reader: r, handle: handle, fonts: map[int]font{}, clips: map[int]layout.Box{}}
+	s := &scene{reader: r, handle: handle, fonts: map[int]*font{}, clips: map[int]layout.Box{}}
 	s.paper = rectOf(r.Struct("FPDF_GetPageBoundingBox", handle))
 	s.readObjects()
 	s.hideUnseen()

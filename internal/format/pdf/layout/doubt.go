@@ -8,7 +8,7 @@ import (
 
 // A census is what one column of a table has.
 type census struct {
-	pieces, figures, long, markers, labels, aligned int
+	pieces, figures, long, markers, labels, fields, aligned int
 }
 
 func (c census) mostly(count int) bool { return 2*count > c.pieces }
@@ -43,6 +43,7 @@ func (c *census) add(p piece, isAligned bool) {
 	count(&c.long, p.isLong())
 	count(&c.markers, p.isMarker())
 	count(&c.labels, p.isLabel())
+	count(&c.fields, p.first().field)
 	count(&c.aligned, isAligned)
 }
 
@@ -60,19 +61,45 @@ func (s *sheet) isTable(t *table) bool {
 	hasFigures := slices.ContainsFunc(columns[1:], func(c census) bool { return c.figures >= 2 && c.mostly(c.figures) })
 	isSparse := 5*all.pieces < 2*full*len(columns)
 	isRagged := 3*all.aligned < 2*all.pieces || full < 4 && 5*all.aligned < 4*all.pieces
+	isAmidProse := 2*t.countRows(func(r row) bool { return len(r.phrases) == 1 && r.phrases[0].isLong() }) >= full
 	switch {
-	case isSparse, isRagged, t.isProse(), t.isContents(columns), s.isChart(t.bounds()):
+	case isSparse, isRagged, isAmidProse && !hasFigures && !isRuled:
+		return false
+	case t.isProse(), t.isContents(columns), t.isFormulas(), isForm(columns), s.isChart(t.bounds()):
 		return false
 	case 5*code >= 4*len(t.rows):
-		return hasFigures && full >= 3 && s.isTypewritten()
+		return full >= 3 && s.isTypewritten() && (hasFigures || len(columns) > 2)
 	case full < 3:
 		return len(columns) > 2 && (isRuled || all.figures >= 2)
 	case len(columns) == 2:
-		first, second := columns[0], columns[1]
-		isList := first.mostly(first.markers) || first.mostly(first.labels)
-		return !isList && (isRuled || hasFigures || second.long == 0 && 2*full > len(t.rows))
+		isTerse := columns[1].long == 0 && 2*full > len(t.rows)
+		return !columns[0].mostly(columns[0].markers) && (isRuled || hasFigures || isTerse)
 	}
 	return true
+}
+
+// isForm reports whether the columns are pairs of a label and its value, of which none heads the rest.
+func isForm(columns []census) bool {
+	for i := 0; i+1 < len(columns); i += 2 {
+		label, value := columns[i], columns[i+1]
+		isFilledIn := value.mostly(value.fields) && label.fields == 0 || len(columns) == 2 && label.mostly(label.fields)
+		if !label.mostly(label.labels) && !isFilledIn {
+			return false
+		}
+	}
+	return len(columns)%2 == 0
+}
+
+// isFormulas reports whether the rows are equations or assignments, lined up by their signs or their numbers.
+func (t *table) isFormulas() bool {
+	isSign := func(w word) bool { return w.Text == "=" || w.Text == "<-" || w.Text == ":=" }
+	hasSign := func(p phrase) bool { return slices.ContainsFunc(p.words, isSign) }
+	formulas := t.countRows(func(r row) bool { return slices.ContainsFunc(r.phrases, hasSign) })
+	figures := t.countRows(func(r row) bool {
+		last := r.phrases[len(r.phrases)-1]
+		return last.isFigure() && !last.isMarker() && !hasSign(last) && len(r.phrases) > 1
+	})
+	return 4*formulas >= len(t.rows) && 2*figures < len(t.rows)
 }
 
 func (t *table) countRows(matches func(row) bool) (count int) {
@@ -102,7 +129,7 @@ func (t *table) isProse() bool {
 		for _, row := range t.pieces {
 			if p := row[column]; !p.isEmpty() {
 				lines++
-				if p.isLong() || len(p.words) >= 4 && p.Width() > 0.7*width {
+				if isFull := p.Width() > 0.7*width; p.isLong() || isFull && (len(p.words) >= 4 || len(p.words) == 3 && startsLow(p.phrase)) {
 					wordy++
 				}
 			}
@@ -129,7 +156,7 @@ func (t *table) isContents(columns []census) bool {
 		page, err := strconv.Atoi(end)
 		if err == nil {
 			last, pages, rises = page, pages+1, rises && page >= last
-		} else if i == 0 && len(r.phrases) > 1 && strings.Trim(end, "ivx") != "" {
+		} else if i == 0 && 2*led < len(t.rows) && len(r.phrases) > 1 && strings.Trim(end, "ivx") != "" {
 			return false // the columns have titles
 		}
 	}

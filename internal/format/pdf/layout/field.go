@@ -23,8 +23,14 @@ func (s *sheet) addFields(fields []Field) {
 	for i := range s.words {
 		s.words[i].order = s.words[i].order*slots + labelSlot
 	}
+	s.words = slices.DeleteFunc(s.words, func(w word) bool { return w.leader && isWrittenOn(w, added) })
 	s.words = append(s.words, added...)
 	slices.SortStableFunc(s.words, func(a, b word) int { return cmp.Compare(a.order, b.order) })
+}
+
+// isWrittenOn reports whether a blank, such as a row of underscores, has been filled in.
+func isWrittenOn(blank word, values []word) bool {
+	return slices.ContainsFunc(values, func(v word) bool { return v.isLevelWith(blank.Box) && v.gapTo(blank.Box) < 0 })
 }
 
 // The places that a word of the page has around it in the order.
@@ -45,7 +51,7 @@ func fieldWord(f Field, byHeight []word) word {
 		return i
 	}
 	first := at(f.Box.Top - 1)
-	w := word{Span: markdown.Span{Text: f.Value}}
+	w := word{Span: markdown.Span{Text: f.Value}, field: true}
 	if label, found := labelOf(f, byHeight[first:max(at(f.Box.Bottom+1), first)]); found {
 		w.setOn(label.base, label.Size)
 		w.order = label.order*slots + afterSlot

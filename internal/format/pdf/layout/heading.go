@@ -138,7 +138,7 @@ func (n Norm) isHeading(before, lines, after []Block) bool {
 	if isLarge || depthOf(title) > 1 {
 		return true
 	}
-	standsOff := first.Opens || before[len(before)-1].typ != first.typ && depthOf(title) > 0
+	standsOff := first.Opens || depthOf(title) > 0 || strings.HasSuffix(before[len(before)-1].Text(), ".")
 	opening, _ := utf8.DecodeRuneInString(title)
 	isSentence := unicode.IsLower(opening) || strings.ContainsAny(title[len(title)-1:], ".,;")
 	return standsOff && !isSentence && first.Kind == Prose && len(after) > 0

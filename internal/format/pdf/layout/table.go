@@ -144,12 +144,12 @@ func (t *table) goesOn(i int, recordPitch float32) bool {
 	record, stub := t.cells[len(t.cells)-1], t.stub(i)
 	pitch, size := t.rows[i].base-t.rows[i-1].base, max(t.rows[i].size, t.rows[i-1].size)
 	hasFigure := slices.ContainsFunc(record[1:], func(cell []piece) bool { return len(cell) > 0 && cell[0].figure })
-	onlyNamed := !slices.ContainsFunc(record[1:], func(cell []piece) bool { return len(cell) > 0 })
+	onlyNamed := !slices.ContainsFunc(record[1:], isFilled)
 	isHead := len(t.cells) == 1 && (len(record[0]) == 0 || stub.isEmpty())
 	switch {
 	case pitch < overlapping*size:
 		return true
-	case pitch > loose*size, hasFigure && t.hasFigure(i):
+	case pitch > loose*size, t.hasFigure(i) && (hasFigure || t.stacks(i)):
 		return false
 	case pitch < tighter*recordPitch && !onlyNamed:
 		return true
@@ -159,6 +159,17 @@ func (t *table) goesOn(i int, recordPitch float32) bool {
 		return isHead && !t.hasFigure(i)
 	}
 	return t.runsOn(i, 0) && (onlyNamed || len(t.rows[i].phrases) == 1 || t.allRunOn(i))
+}
+
+// stacks reports whether a named row has a figure under a cell of the record so far.
+func (t *table) stacks(i int) bool {
+	record := t.cells[len(t.cells)-1]
+	for column, p := range t.pieces[i] {
+		if column > 0 && p.figure && isFilled(record[column]) {
+			return !t.stub(i).isEmpty()
+		}
+	}
+	return false
 }
 
 func (t *table) allRunOn(i int) bool {

@@ -13,7 +13,7 @@ type word struct {
 	base float32
 	Type
 	markdown.Span
-	fixed, leader, rightToLeft bool
+	fixed, leader, rightToLeft, field bool
 	// glued says that no space parts it from the word before.
 	glued bool
 	// order is its place in the order of drawing, and no other word of its page has it.
