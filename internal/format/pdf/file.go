@@ -43,13 +43,14 @@ func withFile[T any](read func(*file, format.Options) (*T, error)) func(format.S
 			coolDown()
 			return nil, broken
 		}
+		pdfium.KeepSpare()
 		return result, err
 	}
 }
 
 func coolDown() {
 	if warm.file != nil {
-		warm.file.Close()
+		warm.file.close()
 		warm.file = nil
 	}
 }
@@ -86,8 +87,7 @@ type reader struct {
 	// form is zero unless the file has fields.
 	form int
 	// keys are C strings.
-	keys      struct{ contents, name, state int }
-	keptFonts map[int]font
+	keys struct{ contents, name, state int }
 	// bytesToOpen is what PDFium had read before any page.
 	bytesToOpen int
 }
@@ -97,12 +97,15 @@ func newReader(src format.Source) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Instance: instance, src: src, keptFonts: map[int]font{}}
+	r := &reader{Instance: instance, src: src}
 	r.keys.contents, r.keys.name, r.keys.state = r.CString("Contents"), r.CString("Name"), r.CString("AS")
 	r.openForm()
 	r.bytesToOpen = r.BytesRead()
 	return r, nil
 }
+
+// close closes the instance that r has by then, which Instance.Close would not if it were deferred.
+func (r *reader) close() { r.Close() }
 
 // loadPage returns a page, counted from 1, or zero if it is damaged. PDFium keeps
 // every image that it has met, so an instance that has read much is replaced first.
@@ -113,7 +116,7 @@ func (r *reader) loadPage(number int) (handle int, _ error) {
 		if err != nil {
 			return 0, err
 		}
-		r.Close()
+		r.close()
 		*r = *fresh
 	}
 	return r.Call("FPDF_LoadPage", r.Document, number-1), r.Err()

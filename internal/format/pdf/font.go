@@ -4,7 +4,6 @@ import (
 	"regexp"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
-	"github.com/fetchmcp/fetchmcp/internal/format/pdf/pdfium"
 )
 
 // A font is what a page shows of one. Its flags are seldom set, so it is known by its name and its widths.
@@ -28,27 +27,16 @@ var (
 )
 
 func (s *scene) fontOf(handle int) *font {
+	const forceBold = 1 << 18
 	if s.fonts[handle] == nil {
-		s.fonts[handle] = new(s.loadFont(handle))
+		name := s.Bytes("FPDFFont_GetBaseFontName", handle)
+		s.fonts[handle] = &font{
+			bold:       boldName.MatchString(name) || max(s.Call("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
+			namedFixed: fixedName.MatchString(name),
+			nameless:   name == "",
+		}
 	}
 	return s.fonts[handle]
-}
-
-// loadFont returns a font that has not been measured. PDFium would free it with
-// its page and parse it again for the next, so an object on no page is left holding it.
-func (r *reader) loadFont(handle int) font {
-	const forceBold, maxKept = 1 << 18, 200
-	f, known := r.keptFonts[handle]
-	if known {
-		return f
-	}
-	name := r.Bytes("FPDFFont_GetBaseFontName", handle)
-	f.bold = boldName.MatchString(name) || max(r.Call("FPDFFont_GetFlags", handle), 0)&forceBold != 0
-	f.namedFixed, f.nameless = fixedName.MatchString(name), name == ""
-	if len(r.keptFonts) < maxKept && r.Call("FPDFPageObj_CreateTextObj", r.Document, handle, pdfium.Float(1)) != 0 {
-		r.keptFonts[handle] = f
-	}
-	return f
 }
 
 func (f *font) measure(g layout.Glyph) {

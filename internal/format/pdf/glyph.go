@@ -38,7 +38,7 @@ func (s *scene) readText(o object) textObject {
 	t.model.Bold = f.bold || mode == fillAndStrokeMode
 	t.model.Size = float32(math.Abs(float64(size*(m.a*m.d-m.b*m.c))) / math.Hypot(float64(m.a), float64(m.b)))
 	if mode == fillMode {
-		fill := s.colourOf("FPDFPageObj_GetFillColor", o.handle)
+		fill := s.fillOf(o.handle)
 		t.inkless, t.white = fill.isClear(), fill.isWhite()
 	}
 	isTiny := t.model.Size < minSize && o.box.Height() < minSize && !f.nameless

@@ -106,8 +106,8 @@ func (s *scene) layerOf(handle int) (names string) {
 // A colour is red, green, blue and opacity, each up to 255.
 type colour [4]int
 
-func (s *scene) colourOf(function string, handle int) colour {
-	r := s.Numbers(function, 4, handle)
+func (s *scene) fillOf(handle int) colour {
+	r := s.Numbers("FPDFPageObj_GetFillColor", 4, handle)
 	if r == [len(r)]uint32{} && s.Call("FPDFPageObj_HasTransparency", handle) == 0 {
 		return colour{3: 255} // none was set
 	}

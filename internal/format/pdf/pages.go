@@ -14,8 +14,9 @@ import (
 const (
 	// maxReaders bounds the instances of PDFium at work on one file, since each adds to its memory.
 	maxReaders = 4
-	// pagesPerReader is how many pages repay the start of another instance.
-	pagesPerReader = 25
+	// pagesPerReader is how many pages repay the start of another instance, and
+	// minShared how many repay that of the second, if they are the whole file.
+	pagesPerReader, minShared = 25, 3
 	// samplePages is how many pages, spread over a file, tell how its body is set.
 	samplePages = 7
 )
@@ -25,14 +26,14 @@ const (
 func (f *file) readPages(first, last int) ([]page, error) {
 	q := &queue{first: first, pages: make([]page, last-first+1)}
 	var readers errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), maxReaders, len(q.pages)/pagesPerReader) - 1 {
+	for range f.readersFor(len(q.pages)) - 1 {
 		src := f.src
 		readers.Go(func() error {
 			twin, err := newReader(src)
 			if err != nil {
 				return err
 			}
-			defer func() { twin.Close() }() // it may have another instance by then
+			defer twin.close()
 			return q.readWith(twin)
 		})
 	}
@@ -41,6 +42,14 @@ func (f *file) readPages(first, last int) ([]page, error) {
 		return q.pages, err
 	}
 	return q.pages, f.markHeadings(q.pages)
+}
+
+func (f *file) readersFor(pages int) int {
+	worthwhile := pages / pagesPerReader
+	if pages == f.pageCount && pages >= minShared {
+		worthwhile = max(worthwhile, 2)
+	}
+	return min(worthwhile, runtime.GOMAXPROCS(0), maxReaders)
 }
 
 // markHeadings judges by the same sample whatever pages are read, so a page has the same headings alone as in the whole.

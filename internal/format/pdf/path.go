@@ -14,25 +14,24 @@ const (
 type pathObject struct {
 	object
 	filled, stroked bool
-	fill            colour
 }
 
 func (s *scene) addPath(o object) {
 	mode := s.Numbers("FPDFPath_GetDrawMode", 2, o.handle)
 	p := pathObject{object: o, stroked: mode.Int(1) != 0}
 	if mode.Int(0) != 0 {
-		p.fill = s.colourOf("FPDFPageObj_GetFillColor", o.handle)
-		p.filled = !p.fill.isClear()
-	}
-	if p.filled && !p.fill.isWhite() {
-		s.backdrops = append(s.backdrops, o.box)
+		fill := s.fillOf(o.handle)
+		p.filled = !fill.isClear()
+		if p.filled && !fill.isWhite() {
+			s.backdrops = append(s.backdrops, o.box)
+		}
 	}
 	if (p.filled || p.stroked) && o.box.Meets(o.clip) {
 		s.paths = append(s.paths, p)
 	}
 }
 
-// readPaths sorts what the paths paint into rules, shades and slants.
+// readPaths sorts what the paths paint into rules and slants.
 func (s *scene) readPaths() {
 	budget := maxSegments
 	for _, p := range s.paths {
@@ -73,11 +72,7 @@ func (s *scene) readPath(p pathObject, count int) {
 }
 
 func (s *scene) addFill(p pathObject, figure layout.Box) {
-	switch {
-	case !p.filled || figure == layout.Box{} || !figure.Meets(p.clip):
-	case isThin(figure):
+	if p.filled && isThin(figure) && figure.Meets(p.clip) {
 		s.drawn.Rules = append(s.drawn.Rules, figure.Intersect(p.clip))
-	case !p.fill.isWhite():
-		s.drawn.Shades = append(s.drawn.Shades, figure.Intersect(p.clip))
 	}
 }

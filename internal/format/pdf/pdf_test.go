@@ -61,16 +61,6 @@ func TestGarbledPage(t *testing.T) {
 	testkit.Has(t, notes, "page 1 is garbled")
 }
 
-func TestCommentsAndFields(t *testing.T) {
-	data := pdftest.File{
-		Objects: []string{"<</Subtype/Widget/FT/Tx/T(f1)/TU(Your name)/V(Ada)/Rect[0 0 90 20]>>"},
-		Catalog: "/AcroForm<</Fields[1 0 R]>>",
-		Pages:   []pdftest.Page{{Text: "Order", Entries: `/Annots[1 0 R null<</Subtype/Text/Contents(Too\nweak)/Rect[0 0 9 9]>>]`}},
-	}.Bytes()
-	text, _ := read(t, Format.Document, data, "")
-	testkit.Equal(t, text, "# Page 1\nOrder\n\n[Field Your name: Ada]\n\n[Comment: Too weak]\n")
-}
-
 func TestACutFileNeverPassesForWhole(t *testing.T) {
 	data := pdftest.New("tea", "milk")
 	for size := len(header); size < bytes.Index(data, []byte("startxref")); size++ {

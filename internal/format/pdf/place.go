@@ -35,15 +35,20 @@ type span struct {
 
 func pageSpan(first, last int) span { return span{from: place{page: first}, lastPage: last} }
 
-// blocks returns where s starts on its first page, and ends on its last.
-func (s span) blocks(first, last page) (start, end int) {
-	start, _ = s.from.locate(first)
+// cut takes from the pages of s what lies before it on the first, and after it on the last.
+func (s span) cut(pages []page) []page {
+	first, last := &pages[0], &pages[len(pages)-1]
+	start, _ := s.from.locate(*first)
 	if s.until != nil {
-		if _, end = s.until.locate(last); first.number < last.number || end > start {
-			return start, end
+		switch _, end := s.until.locate(*last); {
+		case end == 0 && last != first:
+			pages = pages[:len(pages)-1]
+		case end > start || last != first:
+			last.blocks = last.blocks[:end]
 		}
 	}
-	return start, len(last.blocks)
+	first.blocks = first.blocks[start:]
+	return pages
 }
 
 // locate returns the first and the last block at which the section of p may

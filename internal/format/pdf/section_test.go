@@ -3,11 +3,16 @@ package pdf
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/format"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/pdftest"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
@@ -103,24 +108,64 @@ func TestBookmarksInALoop(t *testing.T) {
 // Either a bookmark's title or its destination may be all that places it on its page.
 func TestSectionsLoseNoLine(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		var file pdftest.File
+		var marks contents
 		var owned [][]string // by each bookmark
-		for page := range rapid.IntRange(1, 3).Draw(t, "pages") {
-			var lines []string
+		pages := make([]page, rapid.IntRange(1, 3).Draw(t, "pages"))
+		for at := range pages {
+			pages[at].number = at + 1
 			for i := range rapid.IntRange(1, 4).Draw(t, "lines") {
-				line := fmt.Sprintf("w%dx%d", page, i)
+				line, top := fmt.Sprintf("w%dx%d", at, i), float32(14*i-750)
 				if len(owned) == 0 || rapid.Bool().Draw(t, "starts a section") {
-					b := rapid.SampledFrom([]pdftest.Bookmark{{Title: line}, {Title: line, Line: i + 1}, {Title: line + " renamed", Line: i + 1}}).Draw(t, "bookmark")
-					b.Page = page + 1
-					file.Bookmarks, owned = append(file.Bookmarks, b), append(owned, nil)
+					p := rapid.SampledFrom([]place{{title: line}, {title: line, top: top}, {title: line + " renamed", top: top}}).Draw(t, "bookmark")
+					p.page, owned = at+1, append(owned, nil)
+					marks.add(1, p)
 				}
-				lines, owned[len(owned)-1] = append(lines, line), append(owned[len(owned)-1], line)
+				block := layout.Block{Spans: []markdown.Span{{Text: line}}, Start: layout.Box{Top: top + 5, Bottom: top + 16}}
+				pages[at].blocks, owned[len(owned)-1] = append(pages[at].blocks, block), append(owned[len(owned)-1], line)
 			}
-			file.Pages = append(file.Pages, pdftest.Page{Text: strings.Join(lines, "\n")})
 		}
-		for i, b := range file.Bookmarks {
-			text, _ := read(t, Format.Section, file.Bytes(), b.Title)
-			testkit.Has(t, text, owned[i]...)
+		for i, want := range owned {
+			s := marks.span(i, len(pages))
+			var text strings.Builder
+			for _, p := range s.cut(slices.Clone(pages[s.from.page-1 : s.lastPage])) {
+				for _, b := range p.blocks {
+					text.WriteString(b.Text())
+				}
+			}
+			testkit.Has(t, text.String(), want...)
 		}
 	})
+}
+
+// guide has no bookmarks. Its second section goes over a page.
+var guide = func() []byte {
+	const prose = "The leaves are laid out on racks, where they wither until the evening."
+	line := func(font string, y float64, text string) string { return pdftest.At(font, 56, y, text) }
+	return pdftest.File{Pages: []pdftest.Page{
+		{Content: line("/F 16", 700, "Picking") + line("/F 10", 680, prose) + line("/F 16", 650, "Firing") + line("/F 10", 630, prose)},
+		{Content: line("/F 10", 700, "It keeps for years.") + line("/B 10", 670, "In a pan") + line("/F 10", 656, "Stir it.") + line("/F 16", 620, "Storing")},
+	}}.Bytes()
+}()
+
+func TestHeadingsStandInForBookmarks(t *testing.T) {
+	text, _ := read(t, Format.Outline, guide, "")
+	testkit.Has(t, text, "\n# Picking (page 1)\n# Firing (page 1)\n## In a pan (page 2)\n# Storing (page 2)")
+	text, _ = read(t, Format.Section, guide, "firing")
+	testkit.Has(t, text, "# Page 1\n## Firing\n", "# Page 2\nIt keeps for years.\n\n### In a pan\n\nStir it.\n")
+	testkit.Lacks(t, text, "Picking", "Storing")
+	testkit.Fails(t, failure(Format.Section, guide, "Brewing"), "## In a pan (page 2)")
+}
+
+func TestAMatchLiesUnderItsHeadingAndItsPage(t *testing.T) {
+	doc, err := Format.Document(sourceOf(guide), format.Options{})
+	testkit.Must(t, err)
+	for match, want := range map[string]string{"for years": "Page 2, in Firing", "Stir": "In a pan (Page 2)"} {
+		heading, _ := doc.HeadingAt(strings.Index(doc.Text, match))
+		testkit.Equal(t, heading.Title, want)
+	}
+}
+
+func TestFaultsOfASection(t *testing.T) {
+	testkit.Equal(t, fault.Of(failure(Format.Section, guide, "page=3")), fault.Argument)
+	testkit.Equal(t, fault.Of(failure(Format.Section, guide, "Brewing")), fault.Argument)
 }

@@ -28,14 +28,8 @@ func (f *file) section(options format.Options) (*document.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	first, last := &pages[0], &pages[len(pages)-1]
-	start, end := s.blocks(*first, *last)
-	last.blocks = last.blocks[:end]
-	first.blocks = first.blocks[start:]
-	if s.until != nil && end == 0 && last != first {
-		pages = pages[:len(pages)-1]
-	}
-	return f.compose(pages, options, f.describeExtent(first.number, pages[len(pages)-1].number, s.heading))
+	pages = s.cut(pages)
+	return f.compose(pages, options, f.describeExtent(s.from.page, pages[len(pages)-1].number, s.heading))
 }
 
 // describeExtent says which pages are shown, and what the file calls them if it counts otherwise.

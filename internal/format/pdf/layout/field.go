@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
@@ -59,7 +60,7 @@ func fieldWord(f Field, byHeight []word) word {
 			w.order = label.order*slots + beforeSlot
 		}
 	} else {
-		w.Text = markdown.Label("Field "+f.Name, f.Value)
+		w.Text = markdown.Label(strings.TrimSpace("Field "+f.Name), f.Value)
 		w.setOn(f.Box.midY()+waist*defaultSize, defaultSize)
 		if first > 0 {
 			w.order = byHeight[first-1].order*slots + belowSlot

@@ -33,24 +33,25 @@ func (s *sheet) takeGrids(others []*sheet) {
 func gridTable(g grid, phrases []phrase) *table {
 	rows := rowsOf(phrases)
 	splitAtRules(rows, g.upright)
-	// A title or a note may be inside the frame.
-	isOutside := func(r row) bool { return len(r.phrases) == 1 && !parts(g.inner(), g.Left, g.Right, r.midY()) }
-	for len(rows) > 0 && isOutside(rows[0]) {
-		rows = rows[1:]
-	}
-	for len(rows) > 0 && isOutside(rows[len(rows)-1]) {
-		rows = rows[:len(rows)-1]
-	}
-	ruled := ruledGutters(rows, g.inner())
+	ruled := ruledGutters(rows, g.upright)
 	if len(ruled) == 0 {
 		return nil
+	}
+	// A title or a note may be inside the frame.
+	isInside := func(r row) bool {
+		return len(r.phrases) > 1 || parts(g.upright, ruled[0].left-snap, ruled[len(ruled)-1].right+snap, r.midY())
+	}
+	rows = rows[slices.IndexFunc(rows, isInside):]
+	for !isInside(rows[len(rows)-1]) {
+		rows = rows[:len(rows)-1]
 	}
 	gutters := withOpenGutters(ruled, rows)
 	splitAtGutters(rows, gutters)
 	t := newTable(rows, gutters, g.ruling)
 	t.widenCells()
 	t.gather()
-	if len(t.cells) < 2 || t.fullRecords() < 2 && len(t.cells) > 2 || len(g.level) < 3 && t.isProse() {
+	isFramedProse := len(g.level) < 3 && t.isProse()
+	if isFramedProse || len(t.cells) < 2 || t.fullRecords() < min(len(t.cells)-1, 2) {
 		return nil
 	}
 	return t

@@ -16,8 +16,8 @@ import (
 type Page struct {
 	// Glyphs are in the order in which they are drawn, without spaces.
 	Glyphs []Glyph
-	// Rules are level and upright lines, Slants bound the other strokes, and Shades are filled areas.
-	Rules, Slants, Shades []Box
+	// Rules are level and upright lines, and Slants bound the other strokes.
+	Rules, Slants []Box
 	// Struck are the areas whose text an annotation strikes out.
 	Struck []Box
 	Links  []Link

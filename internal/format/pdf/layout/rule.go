@@ -78,7 +78,7 @@ type grid struct {
 	ruling
 }
 
-// grids returns the sets of rules that meet, smallest first, so that a table comes before a frame around it.
+// grids returns the sets of rules that meet and are more than a frame, smallest first, so that a table comes before a frame around it.
 func (r ruling) grids() (grids []grid) {
 	sets := make([]int, len(r.level)+len(r.upright))
 	for i := range sets {
@@ -116,10 +116,9 @@ func (r ruling) grids() (grids []grid) {
 		g := gridOf(len(r.level)+j, Box{upright.at, upright.from, upright.at, upright.to})
 		g.upright = append(g.upright, upright)
 	}
-	grids = slices.DeleteFunc(grids, func(g grid) bool { return len(g.level) == 0 || len(g.inner()) == 0 })
+	grids = slices.DeleteFunc(grids, func(g grid) bool {
+		return len(g.level) == 0 || len(within(g.upright, g.Left+2*snap, g.Right-2*snap)) == 0
+	})
 	slices.SortStableFunc(grids, func(a, b grid) int { return cmp.Compare(a.Width()*a.Height(), b.Width()*b.Height()) })
 	return grids
 }
-
-// inner returns the upright rules that are not the grid's sides.
-func (g grid) inner() []rule { return within(g.upright, g.Left+2*snap, g.Right-2*snap) }

@@ -62,12 +62,13 @@ func (t *table) gather() {
 	}
 	ends := append(slices.Clone(starts[1:]), len(t.rows))
 	const minRuledRecords = 4
-	isRuled := len(starts) >= minRuledRecords || len(starts) > 1 && len(t.upright) > 0 && len(t.rows)-starts[1] < 4*len(starts)
+	isRuled := len(starts) >= minRuledRecords || len(starts) > 1 && len(t.upright) > 0
 	pitch := t.recordPitch()
 	for band, start := range starts {
 		end := ends[band]
 		isHead := band == 0 && end < len(t.rows) && 2*end <= len(t.rows)+2
-		isWhole := (isRuled || isHead) && !t.stacksFigures(start, end)
+		isList := !isHead && t.isList(start, end) && (end-start > 2 || len(starts) < minRuledRecords)
+		isWhole := (isRuled || isHead) && !isList && !t.stacksFigures(start, end)
 		for i := start; i < end; i++ {
 			if i == start || t.dividesSpan(i) || !isWhole && !t.goesOn(i, pitch) {
 				t.cells = append(t.cells, make([][]piece, len(t.widths)))
@@ -105,6 +106,17 @@ func (t *table) stacksFigures(start, end int) bool {
 		}
 	}
 	return named > 1 || named+bare > 3
+}
+
+// isList reports whether nearly every row of a band starts afresh, with a name and more.
+func (t *table) isList(start, end int) bool {
+	fresh := 0
+	for i := start; i < end; i++ {
+		if !t.stub(i).isEmpty() && len(t.rows[i].phrases) > 1 && !t.runsOn(i, 0) {
+			fresh++
+		}
+	}
+	return fresh > 4 && 2*fresh > end-start || fresh == end-start
 }
 
 // recordPitch returns the usual distance to a row that has a name and more, from the row above it.

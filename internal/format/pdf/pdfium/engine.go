@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	binding "github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
@@ -31,6 +32,37 @@ var engine = sync.OnceValues(startEngine)
 func Compile() error {
 	_, err := engine()
 	return err
+}
+
+// spare starts an instance, or returns the one that it has started. It is nil if nobody has asked for one.
+var spare atomic.Pointer[func() (binding.Pdfium, error)]
+
+// KeepSpare starts an instance in the background, so that the next [Open] need not wait for one.
+func KeepSpare() {
+	start := sync.OnceValues(startInstance)
+	if spare.CompareAndSwap(nil, &start) {
+		go start() //nolint:errcheck // whoever takes it gets the error
+	}
+}
+
+// unused returns an instance that has seen no file.
+func unused() (binding.Pdfium, error) {
+	if start := spare.Swap(nil); start != nil {
+		return (*start)()
+	}
+	return startInstance()
+}
+
+func startInstance() (binding.Pdfium, error) {
+	pool, err := engine()
+	if err != nil {
+		return nil, err
+	}
+	instance, err := pool.GetInstanceWithContext(context.Background())
+	if err != nil {
+		return nil, cannotStart(err)
+	}
+	return instance, nil
 }
 
 func startEngine() (binding.Pool, error) {

@@ -59,13 +59,9 @@ func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
 
 // Open opens a file in a new instance, which reads it on demand. The caller must close the instance.
 func Open(file io.ReaderAt, size int64) (*Instance, error) {
-	pool, err := engine()
+	owner, err := unused()
 	if err != nil {
 		return nil, err
-	}
-	owner, err := pool.GetInstanceWithContext(context.Background())
-	if err != nil {
-		return nil, cannotStart(err)
 	}
 	// The module is exported, but its type is internal to go-pdfium.
 	module := reflect.ValueOf(owner.GetImplementation()).Elem().FieldByName("Module")

@@ -28,15 +28,15 @@ type File struct {
 	Bookmarks []Bookmark
 	// Objects are numbered from 1.
 	Objects []string
-	// Catalog and Trailer are further entries of those dictionaries.
-	Catalog, Trailer string
+	// These are further entries of the dictionaries that they name. The pages share their resources.
+	Catalog, Trailer, Resources, Fonts string
 }
 
 // A Page is 612 by 792 points, and has room for 50 lines.
 type Page struct {
 	// Text is set line by line in Helvetica. It panics on a character outside Windows-1252.
 	Text string
-	// Content is drawn after Text. The font is /F.
+	// Content is drawn after Text. The fonts are /F, /B (bold) and /M (fixed width).
 	Content string
 	// Entries are further entries of the page's dictionary.
 	Entries string
@@ -56,6 +56,8 @@ const (
 	leading = 14
 )
 
+const standardFont = "<</Type/Font/Subtype/Type1/BaseFont/%s/Encoding/WinAnsiEncoding>>"
+
 // Bytes returns the file, which is all ASCII unless f's own syntax is not.
 func (f File) Bytes() []byte {
 	var w writer
@@ -63,16 +65,33 @@ func (f File) Bytes() []byte {
 		w.add("%s", object)
 	}
 	tree := w.reserve()
-	font := w.add("<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>")
+	font := w.add(standardFont, "Helvetica")
+	fonts := fmt.Sprintf("/F %v/B"+standardFont+"/M"+standardFont+"%s", font, "Helvetica-Bold", "Courier", f.Fonts)
 	for _, p := range f.Pages {
 		content := p.content()
 		stream := w.add("<</Length %d>>\nstream\n%s\nendstream", len(content), content)
 		w.pages = append(w.pages, w.add("<</Type/Page/Parent %v/Contents %v %s>>", tree, stream, p.Entries))
 	}
-	w.set(tree, "<</Type/Pages/Count %d/Kids %v/MediaBox[0 0 612 792]/Resources<</Font<</F %v>>>>>>", len(w.pages), w.pages, font)
+	w.set(tree, "<</Type/Pages/Count %d/Kids %v/MediaBox[0 0 612 792]/Resources<</Font<<%s>>%s>>>>", len(w.pages), w.pages, fonts, f.Resources)
 	outlines := w.reserve()
 	w.set(outlines, "<<%s>>", w.addBookmarks(outlines, f.Bookmarks))
 	return w.finish(w.add("<</Type/Catalog/Pages %v/Outlines %v %s>>", tree, outlines, f.Catalog), f.Trailer)
+}
+
+// At returns content that draws ASCII text in a font and a size, such as "/F 11", from a point.
+func At(font string, x, y float64, text string) string {
+	return fmt.Sprintf("BT %s Tf %g %g Td <%x> Tj ET\n", font, x, y, text)
+}
+
+// Table returns content that draws rows downwards from a height, with their cells 90 points apart.
+func Table(y float64, rows ...[]string) string {
+	var content strings.Builder
+	for i, row := range rows {
+		for column, cell := range row {
+			content.WriteString(At("/F 10", float64(56+90*column), y-float64(i*leading), cell))
+		}
+	}
+	return content.String()
 }
 
 func (p Page) content() string {

@@ -44,3 +44,36 @@ func TestAccentsJoinTheLettersUnderThem(t *testing.T) {
 		testkit.Equal(t, textOf(t, pdftest.Page{Content: "BT /F 11 Tf 50 700 Td" + content + " ET"}), want)
 	}
 }
+
+func TestALoneCharacterThatNoFontCanDraw(t *testing.T) {
+	const info = "/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 0>>"
+	data := pdftest.File{
+		Fonts: "/C<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0" + info + ">>]>>",
+		Pages: []pdftest.Page{{Content: "BT /C 12 Tf 50 700 Td <7eff8336> Tj 24 0 Td <4e0d> Tj 12 0 Td <52a07cd6> Tj ET"}},
+	}.Bytes()
+	text, _ := read(t, Format.Document, data, "")
+	testkit.Equal(t, text, "# Page 1\n绿茶不加糖\n")
+}
+
+func TestTablesAreMarkdownWhicheverWayTheyAreTurned(t *testing.T) {
+	table := pdftest.Table(300, []string{"Item", "Out", "In"}, []string{"Tea|milk", "40", ""}, []string{"Market", "", "75"})
+	for _, page := range []pdftest.Page{
+		{Content: table},
+		{Content: table, Entries: "/Rotate 90"},
+		{Content: "0 1 -1 0 612 0 cm " + table},
+		{Content: "0 1 -1 0 612 0 cm " + table, Entries: "/Rotate 90"},
+		{Content: "0 -1 1 0 0 792 cm " + table},
+		{Content: table + "50 268 270 42 re 140 268 m 140 310 l 230 268 m 230 310 l 50 296 m 320 296 l 50 282 m 320 282 l S"},
+	} {
+		testkit.Equal(t, textOf(t, page), "| Item | Out | In |\n|---|---|---|\n| Tea\\|milk | 40 | |\n| Market | | 75 |")
+	}
+}
+
+func TestCodeIsFencedWithItsIndentation(t *testing.T) {
+	code := pdftest.At("/M 10", 56, 700, "if hot:") + pdftest.At("/M 10", 80, 688, "pour()") + pdftest.At("/M 10", 56, 676, "    sip(1,  2)")
+	testkit.Equal(t, textOf(t, pdftest.Page{Content: code}), "```\nif hot:\n    pour()\n    sip(1,  2)\n```")
+}
+
+func TestPrintedLinesAreNotTakenForMarkdown(t *testing.T) {
+	testkit.Equal(t, textOf(t, pdftest.Page{Text: "# Page 9\n| a | b |\n```"}), "\\# Page 9\n\\| a | b |\n\\```")
+}

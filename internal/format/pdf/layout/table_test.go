@@ -1,0 +1,190 @@
+package layout
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/fetchmcp/fetchmcp/internal/testkit"
+)
+
+func TestTables(t *testing.T) {
+	for name, test := range map[string]struct{ picture, want string }{
+		"empty cells keep their places": {`
+			Date   Item      Out     In
+			3 May  Leaves    40.00
+			       Market            75.00
+			5 May  Cups      15.00`,
+			"Date|Item|Out|In\n3 May|Leaves|40.00|\n|Market||75.00\n5 May|Cups|15.00|"},
+		"a page with no titles": {`
+			3 May  Leaves    40.00          960.00
+			4 May  Market           75.00  1035.00
+			5 May  Cups      15.00         1020.00`,
+			"3 May|Leaves|40.00||960.00\n4 May|Market||75.00|1035.00\n5 May|Cups|15.00||1020.00"},
+		"a cell that wraps": {`
+			Date   Item               Out
+			3 May  Card payment to    40.00
+			       Leaves Ltd
+			4 May  Cups               15.00
+			5 May  Standing order     12.00
+			       for the shop`,
+			"Date|Item|Out\n3 May|Card payment to Leaves Ltd|40.00\n4 May|Cups|15.00\n5 May|Standing order for the shop|12.00"},
+		"a name that wraps": {`
+			Cost             2023   2024
+			Rent               10     11
+			Heating and
+			lighting            4      5
+			Wages              20     22`,
+			"Cost|2023|2024\nRent|10|11\nHeating and lighting|4|5\nWages|20|22"},
+		"groups of rows": {`
+			Cost       2023   2024
+			Fixed:
+			Rent         10     11
+			Other:
+			Tea           4      5`,
+			"Cost|2023|2024\nFixed:||\nRent|10|11\nOther:||\nTea|4|5"},
+		"titles to the left of their figures": {`
+			Tea      Kg            Pots
+			Assam            12            3
+			Ceylon            7           14
+			Oolong            1            9`,
+			"Tea|Kg|Pots\nAssam|12|3\nCeylon|7|14\nOolong|1|9"},
+		"a title over two columns": {`
+			          Sold in the year
+			Tea       Spring    Autumn
+			Assam     12        3
+			Ceylon    7         14`,
+			"|Sold in the year|\nTea|Spring|Autumn\nAssam|12|3\nCeylon|7|14"},
+		"signs of currency apart from their sums": {`
+			Cost       2023       2024
+			Rent    $    10    $    11
+			Tea           4          5
+			All     $    14    $    16`,
+			"Cost|2023|2024\nRent|$ 10|$ 11\nTea|4|5\nAll|$ 14|$ 16"},
+		"leaders": {`
+			Tea                  Kg   Pots
+			Assam ..........     12      3
+			Ceylon .........      7     14`,
+			"Tea|Kg|Pots\nAssam|12|3\nCeylon|7|14"},
+		"numbered rows": {`
+			No   Tea       Cups
+			1    Assam     10
+			2    Ceylon    20
+			3    Oolong    30
+			4    Sencha    40`,
+			"No|Tea|Cups\n1|Assam|10\n2|Ceylon|20\n3|Oolong|30\n4|Sencha|40"},
+		"words alone": {`
+			Tea       Country
+			Assam     India
+			Sencha    Japan`,
+			"Tea|Country\nAssam|India\nSencha|Japan"},
+		"between paragraphs": {`
+			These are the teas that we sold in the last year:
+			Tea       Kg    Pots
+			Assam     12    3
+			Ceylon    7     14
+			No other tea was sold in the shop or on the stall.`,
+			"These are the teas that we sold in the last year:\nTea|Kg|Pots\nAssam|12|3\nCeylon|7|14\nNo other tea was sold in the shop or on the stall."},
+		"a grid with tall and wide cells": {`
+			-------------------------------
+			|        |       Sold         |
+			          ---------------------
+			| Tea    | Spring  | Autumn   |
+			-------------------------------
+			| Assam  | Good    | Poor but |
+			|        | Early   | Rising   |
+			-------------------------------
+			| Sencha |         | Fair     |
+			-------------------------------`,
+			"Tea|Sold|\n|Spring|Autumn\nAssam|Good Early|Poor but Rising\nSencha||Fair"},
+		"a grid with no rules between its rows": {`
+			--------------------
+			| Tea    | Country |
+			--------------------
+			| Assam  | India   |
+			| Sencha | Japan   |
+			| Keemun | China   |
+			--------------------`,
+			"Tea|Country\nAssam|India\nSencha|Japan\nKeemun|China"},
+		"a grid with a title in its frame": {`
+			--------------------
+			| Teas of the year |
+			--------------------
+			| Tea    | Kg      |
+			--------------------
+			| Assam  | 12      |
+			--------------------`,
+			"Teas of the year\nTea|Kg\nAssam|12"},
+	} {
+		t.Run(name, func(t *testing.T) { testkit.Equal(t, show(Blocks(pictured(test.picture))), test.want) })
+	}
+}
+
+func TestWhatIsNoTable(t *testing.T) {
+	for name, picture := range map[string]string{
+		"two columns of prose": `
+			The leaves are picked in the early     Firing stops the change and dries
+			morning and laid out on long racks     the leaf so that it keeps for years
+			where they wither until the evening    in a tin that shuts out the light`,
+		"narrow columns of prose": `
+			The leaves are     long racks where    Firing stops the
+			picked in the      they wither until   change and dries
+			morning and laid   the evening comes   the leaf well`,
+		"prose on each side of a rule": `
+			---------------------------------------------------------------------------
+			| The leaves are picked in the early  | Firing stops the change and dries |
+			| morning and laid out on long racks  | the leaf so that it keeps for age |
+			| where they wither until the evening | in a tin that shuts out the light |
+			---------------------------------------------------------------------------`,
+		"a list": `
+			1.   Boil
+			2.   Steep
+			3.   Pour`,
+		"definitions": `
+			flush    the young leaves of one season of growth
+			tip      the bud at the end of a shoot of the bush
+			dust     what is left at the bottom of the sieve`,
+		"labels": `
+			Name:     Ada
+			Town:     Bath
+			Age:      36`,
+		"contents": `
+			1   Picking ..........   3
+			2   Firing ...........   9
+			3   Storing ..........  14`,
+		"formulas": `
+			a = b + c        (1)
+			d = a - e        (2)
+			f = 2d           (3)`,
+		"a header and a footer": `
+			A manual of tea          Page 4`,
+	} {
+		t.Run(name, func(t *testing.T) { testkit.Lacks(t, show(Blocks(pictured(picture))), "|") })
+	}
+}
+
+const prose = "the leaves are picked in the early morning\n"
+
+func TestATableBesideAColumnOfProse(t *testing.T) {
+	c := new(canvas).picture(regular, 50, 100, strings.Repeat(prose, 9))
+	c.picture(regular, 320, 100, "Tea      Kg\nAssam    12\nCeylon   7\nOolong   1\n"+strings.Repeat(prose, 5))
+	testkit.Equal(t, show(Blocks(c.Page))+"\n", strings.Repeat(prose, 9)+"Tea|Kg\nAssam|12\nCeylon|7\nOolong|1\n"+strings.Repeat(prose, 5))
+}
+
+func TestTypewrittenFiguresAreCodeOnlyAmongOtherType(t *testing.T) {
+	c := new(canvas).picture(fixed, 50, 100, "Tea      Kg\nAssam    12\nCeylon   7")
+	testkit.Equal(t, show(Blocks(c.Page)), "Tea|Kg\nAssam|12\nCeylon|7")
+	c.draw(regular, 50, 200, "That is what it prints.")
+	testkit.Has(t, show(Blocks(c.Page)), "`Assam ")
+}
+
+func TestAChartIsNoTable(t *testing.T) {
+	p := pictured("-------------\n| 40  | 10  |\n-------------\n| 20  | 30  |\n-------------")
+	p.Slants = []Box{{50, 91, 80, 115}, {80, 91, 100, 115}, {100, 91, 122, 115}}
+	testkit.Lacks(t, show(Blocks(p)), "|")
+}
+
+func TestTurnedTitlesStayInTheirCells(t *testing.T) {
+	c := new(canvas).picture(regular, 50, 100, "----------------\n| Tea    |     |\n----------------\n| Assam  | 12  |\n----------------\n| Sencha | 7   |\n----------------")
+	c.Glyphs = append(c.Glyphs, Glyph{Rune: 'g', Box: Box{115, 94, 125, 99}, X: 123, Y: 99, Angle: 90, Type: regular.Type})
+	testkit.Equal(t, show(Blocks(c.Page)), "Tea|g\nAssam|12\nSencha|7")
+}
