@@ -43,7 +43,7 @@ func (c *call) approve(s *step) error {
 	c.entry.Ask = audit.Unanswered
 	if c.req.Approve == nil {
 		return errclass.Blocked.Errorf("%s %s matches an ask rule of the API %s, and nobody can be asked here. Use a host that has MCP elicitation, "+
-			"or fetchmcp call in a terminal; or the operator can move the rule from ask to allow", s.method, s.url.EscapedPath(), q.API)
+			"or fetchmcp call in a terminal; or the operator can take the rule out of ask, and add it to any allow list", s.method, s.url.EscapedPath(), q.API)
 	}
 	agreed, err := c.req.Approve(c.owner, q)
 	if err != nil {

@@ -97,10 +97,12 @@ func unescape(escape []byte) (char string) {
 	return ""
 }
 
+// jsonEscapes has what each byte stands for after a backslash, or zero.
+var jsonEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
 func unescapeJSON(escape []byte) string {
-	const letters, meanings = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
-	if i := strings.IndexByte(letters, escape[1]); i >= 0 {
-		return meanings[i : i+1]
+	if b := jsonEscapes[escape[1]]; b != 0 {
+		return string([]byte{b})
 	}
 	r := codeUnit(escape)
 	if utf16.IsSurrogate(r) {

@@ -1,7 +1,9 @@
 package redact
 
 import (
+	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -11,8 +13,6 @@ type filter struct {
 	pairs bitSet
 	// prefixes has the hashes of each secret's first bytes, from one of them to [MinLength].
 	prefixes bitSet
-	// isASCII says that every secret is.
-	isASCII bool
 }
 
 type bitSet [1 << 16 / 64]uint64
@@ -35,7 +35,7 @@ var isInexact = func() (table [256]bool) {
 }()
 
 func newFilter(secrets []string) *filter {
-	f := &filter{isASCII: true}
+	f := &filter{}
 	for b := range 256 {
 		for _, opener := range []byte(escapeOpeners) {
 			f.pairs.add(pair(opener, byte(b)))
@@ -45,9 +45,6 @@ func newFilter(secrets []string) *filter {
 		f.pairs.add(pair(secret[0], secret[1]))
 		for _, b := range []byte(inexact) {
 			f.pairs.add(pair(secret[0], b))
-		}
-		if strings.ContainsFunc(secret, func(r rune) bool { return r >= utf8.RuneSelf }) {
-			f.isASCII = false
 		}
 		var hash uint16
 		for i := range MinLength {
@@ -71,7 +68,7 @@ func (f *filter) next(text string, at int) int {
 func (f *filter) mayBegin(text string) bool {
 	var hash uint16
 	for i := range min(len(text), MinLength) {
-		if isInexact[text[i]] && !f.isForeignEscape(text[i:]) {
+		if isInexact[text[i]] && f.mayStandFor(text[i:], hash) {
 			return true
 		}
 		if hash = extendHash(hash, text[i]); !f.prefixes.has(hash) {
@@ -81,11 +78,36 @@ func (f *filter) mayBegin(text string) bool {
 	return true
 }
 
-// isForeignEscape reports whether text begins with JSON's escape for a character
-// that no secret has. Most of a document in another script may be such escapes.
-func (f *filter) isForeignEscape(text string) bool {
-	if !f.isASCII || len(text) < len(`\u00`) || text[:2] != `\u` {
-		return false
+// mayStandFor reports whether the start of text may spell some other character that
+// goes on from the prefix with this hash. Most of a document may be escapes that do not.
+func (f *filter) mayStandFor(text string, hash uint16) bool {
+	first, ok := plainEscape(text)
+	if !ok || first == '+' || strings.IndexByte(escapeOpeners, first) >= 0 {
+		return true
 	}
-	return text[2:4] != "00" && !isInexact[text[2]] && !isInexact[text[3]]
+	return f.prefixes.has(extendHash(hash, first))
+}
+
+// plainEscape returns the first byte of what text begins with, if that is a common escape of one layer.
+func plainEscape(text string) (first byte, ok bool) {
+	var digits string
+	switch {
+	case len(text) < len(`\u002f`):
+		return 0, false
+	case text[0] == '%':
+		digits = text[1:3]
+	case text[:2] == `\u`:
+		digits = text[2:6]
+	case text[0] == '\\':
+		return jsonEscapes[text[1]], jsonEscapes[text[1]] != 0
+	default:
+		return 0, false
+	}
+	code, err := strconv.ParseUint(digits, 16, 16)
+	if text[0] == '%' {
+		return byte(code), err == nil
+	}
+	var encoded [utf8.UTFMax]byte
+	utf8.EncodeRune(encoded[:], rune(code))
+	return encoded[0], err == nil && !utf16.IsSurrogate(rune(code))
 }

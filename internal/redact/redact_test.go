@@ -93,9 +93,14 @@ func manySecrets(n int) []string {
 
 func BenchmarkShown(b *testing.B) {
 	for name, line := range map[string]string{
-		"log":     "GET /teas 200 served in 4 ms\n",
-		"html":    `<p class=\"note\">Tea &amp; toast at <a href="/a%20b">the table</a>.</p>`,
-		"escaped": `\u304a\u8336\u3092\u5165\u308c\u307e\u3057\u3087\u3046`,
+		"log":         "GET /teas 200 served in 4 ms\n",
+		"html":        `<p class=\"note\">Tea &amp; toast at <a href="/a%20b">the table</a>.</p>`,
+		"latin":       `caf\u00e9 th\u00e9 \u003cb\u003e \u00e0\u00e9`,
+		"quoted":      `{\"a\":\"b\/c\\n\",`,
+		"percent":     `%E3%81%8A%E8%8C%B6%20`,
+		"entities":    `&#12362;&amp;&lt;`,
+		"backslashes": `\\\\\\\\`,
+		"escaped":     `\u304a\u8336\u3092\u5165\u308c\u307e\u3057\u3087\u3046`,
 	} {
 		for _, n := range []int{1, 100, 1000} {
 			r, text := New(manySecrets(n)...), strings.Repeat(line, 10_000)
@@ -202,4 +207,20 @@ func TestASavedTarStillOpens(t *testing.T) {
 	text, err := io.ReadAll(r.FileReader(strings.NewReader("pin=123456;")))
 	testkit.Must(t, err)
 	testkit.Equal(t, string(text), "pin=[redacted];")
+}
+
+func TestTheFilterPassesOverNoSecret(t *testing.T) {
+	spellings := rapid.SampledFrom([]string{
+		"a", "a", "a", "é", "é", " ", "+", "%", `\`, "&", "%61", "%2561", "%C3%A9", "%2B", `\u0061`, `\u00e9`, `\\u00E9`, `\u0025`,
+		"61", `\n`, `\"`, "&#97;", "&amp;", "*", "<b>", "\n", "\x00", "\u200b",
+	})
+	r := New("aaaaaa", "éaéa", "a aaé", `a\aaaa`, "%aaaaa")
+	testkit.Property(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(spellings, 50, 200).Draw(t, "text"), "")
+		for at := range len(text) {
+			if s := (scanner{redactor: r, text: text, joins: true}); s.secretAt(at).End > 0 {
+				testkit.Equal(t, r.filter.next(text, at), at)
+			}
+		}
+	})
 }
