@@ -58,7 +58,7 @@ func FuzzFind(f *testing.F) {
 // expressions draws patterns with and without clues, repeats and line ends.
 func expressions() *rapid.Generator[string] {
 	atom := rapid.SampledFrom([]string{
-		"a", "b", "ab", "ks", "É", " ", "a*", "b+", "k?", ".", ".*", `\s+`, `\n`, "^", "$", `\b`, `\B`, `\z`, `\A`, "[ab]", "[^a]", "(a|sk)", "(?-i:B)", "a{2}", "|",
+		"a", "b", "ab", "ks", "É", " ", "a*", "b+", "k?", ".", ".*", `\s+`, `\n`, "^", "$", `\b`, `\B`, `\z`, `\A`, "[ab]", "[^a]", "(a|sk)", "(?-i:B)", "a{2}", "|", strings.Repeat("-", maxLiteral+2),
 	})
 	return rapid.Map(rapid.SliceOfN(atom, 1, 4), func(atoms []string) string { return strings.Join(atoms, "") })
 }

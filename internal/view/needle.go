@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"math"
 	"regexp/syntax"
 	"slices"
@@ -9,11 +10,15 @@ import (
 	"unicode/utf8"
 )
 
-// maxClass is the largest class of characters that is worth looking for one by one.
-const maxClass = 20
+const (
+	// maxClass is the largest class of characters that is worth looking for one by one.
+	maxClass = 20
+	// maxLiteral bounds the work at each place where a literal might be. The start of a longer one stands for it.
+	maxLiteral = 24
+)
 
 // A clue is literals of which every match of a pattern has one, in whatever case.
-// Looking for those is a hundred times as fast as running the pattern.
+// Looking for those is far quicker than running the pattern.
 type clue [][]rune
 
 func (c clue) shortest() int {
@@ -26,7 +31,7 @@ func cluesOf(tree *syntax.Regexp) []clue {
 	switch tree.Op {
 	case syntax.OpLiteral:
 		if !slices.Contains(tree.Rune, utf8.RuneError) { // that also matches a bad byte
-			return []clue{{tree.Rune}}
+			return []clue{{tree.Rune[:min(len(tree.Rune), maxLiteral)]}}
 		}
 	case syntax.OpCharClass:
 		return classClues(tree.Rune)
@@ -82,14 +87,14 @@ type needle struct {
 type needles []needle
 
 // needlesFor returns the needles of the clue that is rarest in a sample of the text, or nil if there is no clue.
-func needlesFor(clues []clue, text string) needles {
+func needlesFor(ctx context.Context, clues []clue, text string) needles {
 	const sampleSize, maxTried = 4 << 10, 8
 	sample := text[max(len(text)-sampleSize, 0)/2:][:min(len(text), sampleSize)]
 	var best needles
 	fewest := math.MaxInt
 	for _, c := range clues[:min(len(clues), maxTried)] {
 		candidate := newNeedles(c, sample)
-		if count := slices.Clone(candidate).count(sample); count < fewest {
+		if count := slices.Clone(candidate).count(ctx, sample); count < fewest {
 			best, fewest = candidate, count
 		}
 	}
@@ -125,19 +130,23 @@ func spellings(r rune) []rune {
 	return all
 }
 
-func (all needles) count(text string) (count int) {
-	for at := all.first(text, 0); at < len(text); at = all.first(text, at+1) {
+func (all needles) count(ctx context.Context, text string) (count int) {
+	for at := all.first(ctx, text, 0); at < len(text); at = all.first(ctx, text, at+1) {
 		count++
 	}
 	return count
 }
 
-// first returns where the first literal starts at or after from, or else len(text). From never falls.
-func (all needles) first(text string, from int) int {
+// first returns where the first literal starts at or after from, or else len(text). From never
+// falls. Once ctx has ended, it finds no more.
+func (all needles) first(ctx context.Context, text string, from int) int {
 	first := len(text)
 	for i := range all {
 		n := &all[i]
 		if n.start < from {
+			if ctx.Err() != nil {
+				return len(text)
+			}
 			n.start = from + n.index(text[from:])
 		}
 		first = min(first, n.start)

@@ -35,7 +35,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, p pattern, text string) *search {
-	return &search{pattern: p, ctx: ctx, text: text, needles: needlesFor(p.clues, text), budget: 2*len(text) + 1<<20}
+	return &search{pattern: p, ctx: ctx, text: text, needles: needlesFor(ctx, p.clues, text), budget: 2*len(text) + 1<<20}
 }
 
 // matches yields the matches from an offset on, in order. It ends early if the context does.
@@ -57,8 +57,8 @@ func (s *search) matches(from int) iter.Seq[match] {
 
 // next runs the pattern only around its clues, if it has any.
 func (s *search) next(from int) (match, bool) {
-	for s.needles != nil && s.ctx.Err() == nil {
-		clue := s.needles.first(s.text, from)
+	for s.needles != nil {
+		clue := s.needles.first(s.ctx, s.text, from)
 		switch {
 		case clue == len(s.text):
 			return match{}, false
