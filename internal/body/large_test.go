@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/fetchmcp/fetchmcp/internal/dev/sample"
@@ -152,4 +154,29 @@ func TestALargeFileThatCannotBeParsedInPartIsNotCalledDamaged(t *testing.T) {
 	b := load(t.Context(), t, Arrival{ContentType: "application/xml"}, filled("<a>", "<b>"+strings.Repeat("x", 1<<16)+"</b>\n", format.MaxWhole, "</a>"))
 	_, err := b.View(t.Context(), query(view.Selection{JQ: "length"}))
 	testkit.Fails(t, err, "LIMIT_EXCEEDED", "32 MiB")
+}
+
+func TestCallsMayShareAnArchiveWhileItForgets(t *testing.T) {
+	names := []string{"a.log", "b.log"}
+	members := map[string]string{}
+	for _, name := range names {
+		members[name] = filled("", "GET /teas 200\n", spool.InMemory, "end of "+name)
+	}
+	b := New(workertest.Pool(t), Arrival{Data: sample.Zip(members)})
+	b.Hold()
+	defer b.Drop()
+	b.Unpin()
+	var calls sync.WaitGroup
+	for _, name := range slices.Repeat(names, 3) {
+		calls.Go(func() {
+			b.Pin()
+			defer b.Unpin()
+			w, err := b.View(t.Context(), query(view.Selection{Section: name, Find: "end of"}))
+			b.Forget()
+			if err != nil || !strings.HasSuffix(w.Text, name) {
+				t.Errorf("%s gave %q, %v", name, w.Text, err)
+			}
+		})
+	}
+	calls.Wait()
 }

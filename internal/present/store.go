@@ -105,13 +105,6 @@ func (s *store) use(ctx context.Context, id string) *heldReply {
 	return held
 }
 
-// get returns the response held under id, or nil.
-func (s *store) get(id string) *heldReply {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.byID[id]
-}
-
 func (s *store) drop(held *heldReply) {
 	if s.byID[held.id] == held {
 		held.expiry.Stop()

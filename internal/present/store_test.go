@@ -1,6 +1,7 @@
 package present
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -10,6 +11,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
+	"github.com/fetchmcp/fetchmcp/internal/spool"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 	"github.com/fetchmcp/fetchmcp/internal/worker/workertest"
@@ -26,7 +28,9 @@ func response() *heldReply {
 func holds(s *store, responses ...*heldReply) []bool {
 	var found []bool
 	for _, held := range responses {
-		found = append(found, s.get(held.id) != nil)
+		s.mu.Lock()
+		found = append(found, s.byID[held.id] != nil)
+		s.mu.Unlock()
 	}
 	return found
 }
@@ -71,4 +75,28 @@ func TestResponsesExpire(t *testing.T) {
 		testkit.Equal(t, holds(s, held), []bool{false})
 		testkit.Equal(t, s.bodies, 0)
 	})
+}
+
+func TestAHeldFileLastsAsLongAsItsResponse(t *testing.T) {
+	buffer := body.NewBuffer(t.Context())
+	_, err := buffer.Write(make([]byte, spool.InMemory+1))
+	testkit.Must(t, err)
+	large, err := body.Load(t.Context(), nil, body.Arrival{}, buffer)
+	testkit.Must(t, err)
+	s := newStore(bodyLimit, conversionLimit, storeLifetime)
+	id := s.hold(&heldReply{Reply: &exchange.Reply{Body: large}})
+	large.Unpin()
+
+	call, endCall := context.WithCancel(t.Context())
+	original, _ := s.use(call, id).Body.Original()
+	s.drop(s.byID[id])
+	_, err = original.ReadAt(make([]byte, 1), spool.InMemory)
+	testkit.Must(t, err)
+	endCall()
+	for large.Pin() { // until the end of the call has been noticed
+		large.Unpin()
+		time.Sleep(time.Millisecond)
+	}
+	_, err = original.ReadAt(make([]byte, 1), 0)
+	testkit.Fails(t, err, "closed")
 }

@@ -74,7 +74,7 @@ func newBranch(label string, value gjson.Result, depth int) *branch {
 		if count++; isArray && count == 1 {
 			b.members = append(b.members, member{"[0]", item})
 		} else if !isArray && count <= manyKeys {
-			b.members = append(b.members, member{jqStep(key.Str), item})
+			b.members = append(b.members, member{jsonx.KeyStep(content.Abridge(key.Str, 2*maxSample)), item})
 		}
 	}
 	if isArray {
@@ -86,14 +86,6 @@ func newBranch(label string, value gjson.Result, depth int) *branch {
 	}
 	b.line, b.hidden = fmt.Sprintf("%sobject of %d", label, count), count-len(b.members)
 	return b
-}
-
-func jqStep(key string) string {
-	const letters = "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	if key != "" && strings.Contains(letters, key[:1]) && strings.Trim(key, letters+"0123456789") == "" {
-		return "." + key
-	}
-	return "." + jsonx.Quote(content.Abridge(key, 2*maxSample))
 }
 
 func (b *branch) cost() int { return 2*b.depth + len(b.line) + 1 }
