@@ -88,8 +88,8 @@ type Withheld struct {
 	Refusal error
 }
 
-// Label is what a model calls the API.
-func (a *API) Label() string { return cmp.Or(a.config.Name, a.shortTitle(), "api") }
+// label is what a model calls the API.
+func (a *API) label() string { return cmp.Or(a.config.Name, a.shortTitle(), "api") }
 
 func (a *API) shortTitle() string {
 	const maxTitle = 80
@@ -140,7 +140,7 @@ func (a *API) Summary(size int) string {
 	if a.guide != nil {
 		return a.graphQLSummary(size)
 	}
-	heading := a.Label()
+	heading := a.label()
 	if title := a.shortTitle(); title != "" && title != heading {
 		heading += " (" + title + ")"
 	}

@@ -100,7 +100,7 @@ func (e *entry) await(ctx context.Context, a *attempt) (*API, error) {
 
 func (e *entry) label() string {
 	if e.name == "" {
-		return e.attempt(false).api.Label()
+		return e.attempt(false).api.label()
 	}
 	return e.name
 }

@@ -53,7 +53,7 @@ func (g *Guide) example(w *way) (_ Request, isPaged bool) {
 			break
 		}
 		opening, closing = opening+" {", " }"+closing
-		if i == paged && !takesPageInfo(steps[i+1:]) {
+		if i == paged {
 			closing = " pageInfo { hasNextPage endCursor }" + closing
 		}
 	}
@@ -66,8 +66,6 @@ func (g *Guide) example(w *way) (_ Request, isPaged bool) {
 	}
 	return r, paged >= 0
 }
-
-func takesPageInfo(rest []*way) bool { return len(rest) > 0 && rest[0].lastStep() == "pageInfo" }
 
 func (g *Guide) canBePaged(step *way) bool {
 	info := step.to.Fields.ForName("pageInfo")

@@ -121,9 +121,10 @@ func (part *introspected) arguments() (arguments ast.ArgumentDefinitionList) {
 }
 
 func (part *introspected) reference() *ast.Type {
+	const unnamed = "(no name)"
 	switch {
 	case part == nil: // it is wrapped in more lists than the query asked about
-		return ast.NamedType("(left out)", nil)
+		return ast.NamedType(unnamed, nil)
 	case part.Kind == "LIST":
 		return ast.ListType(part.OfType.reference(), nil)
 	case part.Kind == "NON_NULL":
@@ -131,7 +132,7 @@ func (part *introspected) reference() *ast.Type {
 		inner.NonNull = true
 		return inner
 	}
-	return ast.NamedType(part.Name, nil)
+	return ast.NamedType(cmp.Or(part.Name, unnamed), nil)
 }
 
 // defaultValue is only ever shown, so it stays text, in the kind of value that is written as it is.

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
 
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
@@ -68,7 +70,8 @@ func TestUnusableSchemas(t *testing.T) {
 		`{"data":`:                   "not valid",
 		`{"errors":[]}`:              "no __schema",
 		`{"__schema":{"types":7}}`:   "not as introspection gives it",
-		`{"__schema":{"types":[{"name":"Q","kind":"OBJECT","fields":[{"name":"a"}]}]}}`: "not defined",
+		`{"__schema":{"types":[{"name":"Q","kind":"OBJECT","fields":[{"name":"a"}]}]}}`:           "not defined",
+		`{"__schema":{"types":[{"name":"Q","kind":"OBJECT","fields":[{"name":"a","type":{}}]}]}}`: "not defined",
 	} {
 		_, err := ReadSchema([]byte(text))
 		testkit.Fails(t, err, want)
@@ -107,18 +110,35 @@ func TestCheck(t *testing.T) {
 func FuzzSchema(f *testing.F) {
 	f.Add(fixture(f, "shop.graphql"))
 	f.Add(`{"__schema":{"queryType":{"name":"Q"},"types":[{"name":"Q","kind":"OBJECT","fields":[{"name":"a","type":{"kind":"LIST","ofType":{"name":"Q"}}}]}]}}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		schema, err := ReadSchema([]byte(text))
-		if err != nil {
-			return
-		}
-		g := NewGuide("a", schema, func(_, _ string) error { return nil })
-		for _, field := range g.Fields() {
-			if description, err := g.Describe(field.Member, ""); err != nil || g.Line(field.Member) == "" {
-				t.Errorf("%s is described as %q, %v", field.Name(), description, err)
-			}
-		}
+	f.Fuzz(func(t *testing.T, text string) { useIfReadable(t, text) })
+}
+
+// A server's answer is not ours to trust, and a panic while it loads would end the program.
+func TestADamagedSchemaIsRefusedOrUsable(t *testing.T) {
+	answer := fixture(t, "shop.introspection.json")
+	values := regexp.MustCompile(`:("\w+"|null|\[\])`).FindAllStringSubmatchIndex(answer, -1)
+	others := strings.Fields(`null {} [] [null] [{}] "" "Query" "Tea" "Kind" "Found" "NewTea" "nodes" "OBJECT" "UNION" "SCALAR" "ENUM" "LIST" "NON_NULL"`)
+	testkit.Property(t, func(t *rapid.T) {
+		at := rapid.SampledFrom(values).Draw(t, "place")
+		useIfReadable(t, answer[:at[2]]+rapid.SampledFrom(others).Draw(t, "value")+answer[at[3]:])
 	})
+}
+
+// useIfReadable lists and describes each field of a schema, and checks its example.
+func useIfReadable(t testkit.T, text string) {
+	schema, err := ReadSchema([]byte(text))
+	if err != nil {
+		return
+	}
+	g := NewGuide("a", schema, func(_, _ string) error { return nil })
+	for _, field := range g.Fields() {
+		description, err := g.Describe(field.Member, "")
+		testkit.Must(t, err)
+		testkit.Has(t, description, field.Name())
+		testkit.Has(t, g.Line(field.Member), field.Name())
+		example, _ := g.example(g.wayTo(field.Member))
+		_, _, _ = g.Check(example) // it may well be refused
+	}
 }
 
 // ManyTypes returns a schema in which every type has a connection to the next, and one in ten a root field.

@@ -52,8 +52,6 @@ type encoding struct {
 	contentType string
 }
 
-func isTextual(contentType string) bool { return content.TypeOf(contentType).IsText() }
-
 func formatOf(contentType string) format {
 	switch t := content.TypeOf(contentType); {
 	case t.IsJSON() || t == "*/*" || t == "application/*":

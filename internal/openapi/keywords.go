@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -51,7 +52,7 @@ func ownKeywords(n *node) *schema {
 			s.readFields(n, member)
 		}
 	}
-	isRawContent := n.get("contentMediaType") != nil && n.get("contentEncoding") == nil && !isTextual(n.text("contentMediaType"))
+	isRawContent := n.get("contentMediaType") != nil && n.get("contentEncoding") == nil && !content.TypeOf(n.text("contentMediaType")).IsText()
 	s.binary = s.binary || n.text("format") == "binary" || isRawContent
 	return s
 }
