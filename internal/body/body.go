@@ -17,6 +17,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/plain"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/text"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
@@ -52,6 +53,7 @@ type Body struct {
 	text         string
 	textFile     *io.SectionReader
 	decodingNote string
+	unfinished   int
 	// survey looks through all of the body, once.
 	survey func() survey
 	// size is the memory that it holds.
@@ -96,8 +98,17 @@ func New(pool *worker.Pool, a Arrival) *Body {
 	}
 	b.size += len(b.text)
 	b.cache.format = convert.OfText(src)
+	if a.Partial && b.cache.format == plain.JSONLines {
+		if last := b.text[strings.LastIndexByte(b.text, '\n')+1:]; !jsonx.IsContainer(last) {
+			b.text, b.unfinished = strings.TrimSuffix(b.text, last), len(last)
+		}
+	}
 	return b
 }
+
+// UnfinishedLine returns the size of the last line of partial JSON lines, if that
+// was left out because it would fail every filter.
+func (b *Body) UnfinishedLine() int { return b.unfinished }
 
 // sniff returns a body with no content yet, but for knowing from its start whether it is text.
 func sniff(pool *worker.Pool, a Arrival, start []byte, goesOn bool) (*Body, text.Decoded) {

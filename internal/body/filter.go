@@ -50,6 +50,8 @@ func (b *Body) wholeValues(ctx context.Context, depth int) (string, error) {
 	return data.Text, nil
 }
 
+const tablesHint = `[{"heading":…,"rows":[…]}]; in HTML, selector gives it the text of elements instead`
+
 // seesTables reports whether jq's input is the tables of the body as a document.
 func seesTables(f *format.Format, s view.Selection) bool {
 	if f.Markup != nil {
@@ -114,24 +116,9 @@ func (b *Body) filter(ctx context.Context, f *format.Format, s selection) (*rend
 	case f == plain.Text:
 		err = fmt.Errorf("%w\nThe body is plain text, so jq gets an array of its lines", err)
 	case seesTables(f, s.Selection):
-		err = fmt.Errorf("%w\nThe body is %s and not JSON, so jq gets its tables, as %s%s", err, f.Name, `[{"heading":…,"rows":[…]}]`, selectorHint(f))
+		err = fmt.Errorf("%w\nThe body is %s and not JSON, so jq gets its tables, as %s", err, f.Name, tablesHint)
 	}
 	return r, err
-}
-
-func selectorHint(f *format.Format) string {
-	if f.Markup != nil {
-		return "; with selector, it gets the text of the matches"
-	}
-	return ""
-}
-
-// filterNothing runs a filter on an empty body, of which it can make something only by its variables.
-func (b *Body) filterNothing(ctx context.Context, s selection) (*rendering, error) {
-	if !strings.Contains(s.JQ, "$") {
-		return &rendering{whole: true, unpaged: true}, nil
-	}
-	return b.apply(ctx, s, &document.Document{})
 }
 
 func (b *Body) apply(ctx context.Context, s selection, data *document.Document) (*rendering, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/document"
@@ -79,8 +80,8 @@ func (b *Body) renderText(ctx context.Context, s selection) (r *rendering, err e
 		r, err = b.renderTextFile(ctx, f, s)
 	case b.text != "":
 		r, err = b.pick(ctx, f, s)
-	case s.JQ != "":
-		return b.filterNothing(ctx, s)
+	case strings.Contains(s.JQ, "$"): // a filter can make something of an empty body by its variables
+		return b.apply(ctx, s, &document.Document{})
 	default:
 		return &rendering{whole: true, unpaged: true}, nil
 	}
@@ -151,16 +152,9 @@ func checkFits(f *format.Format, s view.Selection) error {
 	case !f.HasProse() && f.Section == nil:
 		return fmt.Errorf("section is for documents, and this body is %s: use jq", f.Name)
 	case s.JQ != "" && !seesTables(f, s):
-		return fmt.Errorf("section goes with jq only for a document's tables or an archive's member, and this body is %s: give only one%s", f.Name, sheetHint(f))
+		return fmt.Errorf("section goes with jq only for a document's tables or an archive's member, and this body is %s: give only one (jq picks a sheet as .Sheet1)", f.Name)
 	case s.View == view.Raw && f.Document != nil:
 		return errors.New(`section is for the Markdown of a page: leave out view "raw", or use selector or find`)
 	}
 	return nil
-}
-
-func sheetHint(f *format.Format) string {
-	if f.IsData() && f.Document != nil {
-		return " (jq picks a sheet as .Sheet1)"
-	}
-	return ""
 }

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
@@ -15,7 +14,6 @@ func TestEachFormatCanBeToldFromTheRest(t *testing.T) {
 		if Named(f.Name) != f {
 			t.Errorf("two formats are called %s", f.Name)
 		}
-		testkit.Equal(t, f.Textual, slices.Contains(textual, f))
 	}
 }
 

@@ -17,60 +17,56 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/yaml"
 )
 
-// Formats are tried in order, so one that is a special case of another comes first, and the last takes anything.
-var (
-	binary = []*format.Format{
-		picture.Format,
-		pdf.Format,
-		office.DOCX,
-		office.PPTX,
-		office.XLSX,
-		office.EPUB,
-		office.Binary,
-		archive.Zip,
-		archive.Tar,
-		archive.Gzip,
-		archive.XZ,
-		archive.Bzip2,
-		archive.Zstd,
-		plain.Binary,
-	}
-	textual = []*format.Format{
-		apidoc.JSON,
-		plain.JSON,
-		plain.JSONLines,
-		html.Format,
-		xml.Feed,
-		xml.Format,
-		apidoc.YAML,
-		yaml.Format,
-		events.Format,
-		table.Format,
-		plain.Markdown,
-		plain.BrokenJSON,
-		plain.Text,
-	}
-	formats = slices.Concat(binary, textual)
-)
+// formats are tried in order, so one that is a special case of another comes first, and the last of each kind takes anything.
+var formats = []*format.Format{
+	picture.Format,
+	pdf.Format,
+	office.DOCX,
+	office.PPTX,
+	office.XLSX,
+	office.EPUB,
+	office.Binary,
+	archive.Zip,
+	archive.Tar,
+	archive.Gzip,
+	archive.XZ,
+	archive.Bzip2,
+	archive.Zstd,
+	plain.Binary,
+
+	apidoc.JSON,
+	plain.JSON,
+	plain.JSONLines,
+	html.Format,
+	xml.Feed,
+	xml.Format,
+	apidoc.YAML,
+	yaml.Format,
+	events.Format,
+	table.Format,
+	plain.Markdown,
+	plain.BrokenJSON,
+	plain.Text,
+}
 
 // OfText returns the format of a text.
 func OfText(src format.Source) *format.Format {
-	return first(textual, func(f *format.Format) bool { return f.Is(src) })
+	return first(func(f *format.Format) bool { return f.Textual && f.Is(src) })
 }
 
 // OfBinary returns the format of bytes as they came.
 func OfBinary(src format.Source) *format.Format {
-	return first(binary, func(f *format.Format) bool { return f.Is(src) })
+	return first(func(f *format.Format) bool { return !f.Textual && f.Is(src) })
 }
 
 // Named returns the format with the given name, or nil.
 func Named(name string) *format.Format {
-	return first(formats, func(f *format.Format) bool { return f.Name == name })
+	return first(func(f *format.Format) bool { return f.Name == name })
 }
 
-func first(among []*format.Format, fits func(*format.Format) bool) *format.Format {
-	if at := slices.IndexFunc(among, fits); at >= 0 {
-		return among[at]
+func first(fits func(*format.Format) bool) *format.Format {
+	if at := slices.IndexFunc(formats, fits); at >= 0 {
+		return formats[at]
 	}
 	return nil
 }

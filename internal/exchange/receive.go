@@ -1,11 +1,11 @@
 package exchange
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/fetchmcp/fetchmcp/internal/body"
 	"github.com/fetchmcp/fetchmcp/internal/content"
@@ -13,7 +13,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/format"
-	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/spool"
 )
 
@@ -39,7 +38,7 @@ type download struct {
 	data    []byte
 	spooled *spool.Buffer
 	size    int64
-	// ending says why reading stopped early. It is empty if the body is whole.
+	// ending says why reading stopped early, without a full stop. It is empty if the body is whole.
 	ending string
 	// cause is the failure that stopped it, which stands unless the body is text.
 	cause error
@@ -49,6 +48,9 @@ type download struct {
 func (in *Incoming) Receive(how Reading) (*Reply, error) {
 	in.Unmask() // a mask would damage a container, so package body masks what it shows
 	got, err := in.download(how)
+	if got.spooled != nil {
+		defer got.spooled.Discard()
+	}
 	r := &Reply{Head: in.Head, Size: got.size, Partial: got.ending != "", Redactor: in.Redactor(), lease: in.lease(), claimed: in.claimed}
 	if err == nil {
 		err = in.load(r, got)
@@ -63,8 +65,11 @@ func (in *Incoming) Receive(how Reading) (*Reply, error) {
 	if r.Size == 0 {
 		r.Size = max(in.Length, 0) // as HEAD declares it
 	}
+	if lost := r.Body.UnfinishedLine(); lost > 0 {
+		got.ending += fmt.Sprintf("; an unfinished line of %d bytes is left out", lost)
+	}
 	if r.Partial {
-		r.Remarks = []string{got.ending}
+		r.Remarks = []string{got.ending + "."}
 	}
 	return r, nil
 }
@@ -126,10 +131,7 @@ func (in *Incoming) download(how Reading) (download, error) {
 		return s.read(in.keep(limit)), nil
 	case how.Limit > 0:
 		taken, err := in.Take(limit, 0)
-		if err != nil {
-			return in.interrupted(taken.Bytes, err)
-		}
-		return in.upTo(download{data: taken.Bytes, size: int64(len(taken.Bytes))}, taken.Partial), nil
+		return in.ended(inMemory(taken.Bytes), taken.Partial, err)
 	}
 	if err := in.checkSize(how); err != nil {
 		return download{}, in.unusable(err)
@@ -138,12 +140,39 @@ func (in *Incoming) download(how Reading) (download, error) {
 	switch {
 	case err != nil && in.isStream():
 		return s.replay(start, err), nil
-	case err != nil:
-		return in.interrupted(start, err)
-	case len(start) > spool.InMemory:
-		return in.spool(start)
+	case err != nil || len(start) <= spool.InMemory:
+		return in.ended(inMemory(start), false, err)
 	}
-	return download{data: start, size: int64(len(start))}, nil
+	return in.spool(start)
+}
+
+func inMemory(data []byte) download { return download{data: data, size: int64(len(data))} }
+
+// spool writes the start of a body to a file, and then reads the rest into that.
+func (in *Incoming) spool(start []byte) (download, error) {
+	const piece = 256 << 10
+	buffer := body.NewBuffer(in.exchange.clock)
+	rest := &io.LimitedReader{R: in, N: format.MaxSize - int64(len(start))}
+	_, err := buffer.Write(start)
+	in.lease().Release(in.claimed)
+	in.claimed = 0
+	if err == nil {
+		_, err = io.CopyBuffer(buffer, rest, make([]byte, piece))
+	}
+	got := download{spooled: buffer, size: format.MaxSize - rest.N}
+	if _, isNetwork := errors.AsType[*fetch.Error](err); err != nil && !isNetwork {
+		return got, in.unusable(err)
+	}
+	return in.ended(got, rest.N == 0 && in.goesOn(got.size), err)
+}
+
+// goesOn reports whether the body has more than the bytes that were read, or may.
+func (in *Incoming) goesOn(read int64) bool {
+	if in.Length >= 0 {
+		return in.Length > read
+	}
+	_, err := io.ReadFull(in, make([]byte, 1))
+	return !errors.Is(err, io.EOF)
 }
 
 // checkSize refuses a body that is declared too large, as soon as it is known what it is.
@@ -157,60 +186,27 @@ func (in *Incoming) checkSize(how Reading) error {
 	return body.CheckSize(in.arrival(in.peek(), true), in.Length, how.Parses && in.OK())
 }
 
-// upTo notes that got is only the start of the body, if there is more.
-func (in *Incoming) upTo(got download, hasMore bool) download {
-	if !hasMore {
-		return got
+// ended settles a download that a limit or err may have cut short. What arrived in
+// time is worth showing only of a stream, or of a body that is endless or very large.
+func (in *Incoming) ended(got download, hasMore bool, err error) (download, error) {
+	isLong := in.mayNeverEnd() || in.Length > MaxBody
+	switch {
+	case err == nil && !hasMore:
+		return got, nil
+	case err == nil:
+		got.ending = "There was more: only the first " + content.Size(got.size) + " were read"
+	case got.size > 0 && isLong && errclass.Of(err).Type == errclass.Timeout:
+		got.ending = "The body was still arriving at the deadline (timeout), and is shown as far as it came"
+	case in.isStream():
+		got.ending = "The stream was stopped: " + errclass.Of(err).Error()
+	default:
+		return got, err
 	}
-	rest := cmp.Or(in.unread(got.size), "; the server did not say how many bytes were not read")
-	got.ending = fmt.Sprintf("There was more: only the first %s were read%s.", content.Size(got.size), rest)
-	return got
-}
-
-// unread returns a clause that says how much follows the bytes that were read, if that was declared.
-func (in *Incoming) unread(read int64) string {
-	if in.Length <= read {
-		return ""
+	if in.Length > got.size {
+		got.ending += fmt.Sprintf("; the last %d bytes were not read", in.Length-got.size)
+	} else if err == nil {
+		got.ending += "; the server did not say how many bytes were not"
 	}
-	return fmt.Sprintf("; the last %d bytes were not read", in.Length-read)
-}
-
-// isStillArriving reports whether err is the deadline, on a body that has no declared end or is very large.
-func (in *Incoming) isStillArriving(err error) bool {
-	return (in.mayNeverEnd() || in.Length > MaxBody) && errclass.Of(err).Type == errclass.Timeout
-}
-
-const stillArriving = "The body was still arriving at the deadline (timeout), and is shown as far as it came"
-
-func (in *Incoming) interrupted(data []byte, err error) (download, error) {
-	if len(data) == 0 || !in.isStillArriving(err) {
-		return download{}, err
-	}
-	read := int64(len(data))
-	data, lost := wholeValues(data, in.MediaType())
-	return download{data: data, size: int64(len(data)), ending: stillArriving + in.unread(read) + lost + ".", cause: err}, nil
-}
-
-// wholeValues drops the unfinished last line of a stream of JSON values, which
-// would fail every filter. If it does, lost is a clause that says so.
-func wholeValues(data []byte, mediaType content.MediaType) (_ []byte, lost string) {
-	end := bytes.LastIndexByte(data, '\n') + 1
-	if lost = lostLine(isValues(data, mediaType), data[end:]); lost != "" {
-		return data[:end], lost
-	}
-	return data, ""
-}
-
-// isValues reports whether a body that starts so is one JSON value a line.
-func isValues(start []byte, mediaType content.MediaType) bool {
-	first, _, hasLines := bytes.Cut(start, []byte("\n"))
-	return mediaType.IsNDJSON() || hasLines && jsonx.IsContainer(string(first))
-}
-
-// lostLine returns a clause that says that a last line is left out, if it must be.
-func lostLine(isValues bool, line []byte) string {
-	if !isValues || len(line) == 0 || jsonx.IsContainer(string(line)) {
-		return ""
-	}
-	return fmt.Sprintf("; an unfinished line of %d bytes is left out", len(line))
+	got.cause = err
+	return got, nil
 }

@@ -96,19 +96,17 @@ func (s *stream) end(err error) download {
 	case len(s.data) >= s.limit:
 		reason, err = "the limit of "+content.Size(int64(s.limit))+" was reached", nil
 	case errors.Is(err, io.EOF):
-		return download{data: s.data, size: int64(len(s.data))}
+		return inMemory(s.data)
 	case cause.Type == errclass.Timeout:
 		reason = "the deadline (timeout) passed"
 	default:
 		reason = cause.Error()
 	}
-	var lost string
-	s.data, lost = wholeValues(s.data, s.mediaType)
-	got := s.stopped(reason + lost)
+	got := s.stopped(reason)
 	got.cause = err
 	return got
 }
 
 func (s *stream) stopped(reason string) download {
-	return download{data: s.data, size: int64(len(s.data)), ending: fmt.Sprintf("The stream was stopped after %d event(s): %s.", s.events, reason)}
+	return download{data: s.data, size: int64(len(s.data)), ending: fmt.Sprintf("The stream was stopped after %d event(s): %s", s.events, reason)}
 }
