@@ -74,33 +74,37 @@ const maxFailureBody = 4 << 10
 func (r *run) take(l *line, reply *exchange.Reply) {
 	l.state, l.status, l.notes = succeeded, reply.Status, slices.Clone(reply.Remarks)
 	whole := view.Selection{View: view.Auto}
-	if !reply.OK() { // a filter for the expected body would hide this one
-		body, _, _ := r.render(l, reply, whole, maxFailureBody)
+	var viewErr error
+	if reply.IsFor(r.selection.JQ) {
+		var notes []string
+		l.result, notes, viewErr = r.render(l.item, reply, r.selection, exchange.MaxBody/len(r.lines))
+		l.notes = append(l.notes, notes...)
+	}
+	switch {
+	case !reply.OK():
+		body, _, _ := r.render(l.item, reply, whole, maxFailureBody) // the status says enough without it
 		l.state, l.failure = failed, cmp.Or(body, jsonx.Quote(reply.StatusLine()))
-		return
+	case viewErr != nil:
+		l.failure = jsonx.Quote(errclass.Of(viewErr).Error())
+		l.body, _, _ = r.render(l.item, reply, whole, maxFailureBody)
 	}
-	result, notes, err := r.render(l, reply, r.selection, exchange.MaxBody/len(r.lines))
-	l.result, l.notes = result, append(l.notes, notes...)
-	if err != nil {
-		l.failure = jsonx.Quote(errclass.Of(err).Error())
-		l.body, _, _ = r.render(l, reply, whole, maxFailureBody)
-	}
-	trouble := view.TroubleIn(reply.Body.JSON())
-	if r.selection != whole {
+	if r.writes || r.selection != whole {
 		l.notes = append(l.notes, reply.Reported(r.exchange.Context())...)
 	}
-	// A write whose answer cannot be shown has still been done.
-	if reply.Partial || trouble.Failure != "" || err != nil && !r.writes {
+	// A read is for what it shows. A write has been done even if its answer cannot be shown.
+	isRefusedInBody := r.writes && view.TroubleIn(reply.Body.JSON()).Failure != ""
+	isNotShown := !r.writes && viewErr != nil
+	if reply.Partial || isRefusedInBody || isNotShown {
 		l.state = failed
 	}
 }
 
 // render returns what s selects from a reply as one JSON value, or "" if that is nothing.
-func (r *run) render(l *line, reply *exchange.Reply, s view.Selection, limit int) (json string, notes []string, _ error) {
+func (r *run) render(item Item, reply *exchange.Reply, s view.Selection, limit int) (json string, notes []string, _ error) {
 	ctx, cancel := r.exchange.Grace()
 	defer cancel()
 	asked := reply.Asking(reply.Located(ctx, view.Query{Selection: s, MaxBytes: max(limit, view.DefaultBytes+1)}))
-	asked.Variables.Item = string(l.item)
+	asked.Variables.Item = string(item)
 	window, err := reply.Body.View(ctx, asked)
 	if err != nil {
 		return "", window.Notes, exchange.ViewFailure(ctx, err)

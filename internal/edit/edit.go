@@ -162,14 +162,14 @@ func isAsSent(r *exchange.Reply) bool {
 	return err == nil && strings.HasSuffix(string(sent), r.Body.JSON())
 }
 
-// Send carries out the change with send, and says in the reply's remarks what became of it.
-func (c *Change) Send(x *exchange.Exchange, send func(*fetch.Request) (*exchange.Reply, error)) (*exchange.Reply, error) {
+// Send carries out the change, and says in the reply's remarks what became of it.
+func (c *Change) Send(x *exchange.Exchange) (*exchange.Reply, error) {
 	if c.Request == nil {
 		reply := &exchange.Reply{Head: c.read.Head, Remarks: append([]string{"The filter changes nothing, so nothing was written."}, c.notes...)}
 		x.Load(reply, nil, "")
 		return reply, nil
 	}
-	reply, err := send(c.Request)
+	reply, err := x.Send(c.Request, exchange.Reading{})
 	if err != nil {
 		return nil, err
 	}

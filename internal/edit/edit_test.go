@@ -7,7 +7,6 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/exchange/exchangetest"
-	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/worker/workertest"
@@ -22,7 +21,7 @@ func run(t *testing.T, site testkit.Site, filter string) (string, *testkit.Origi
 	if err != nil {
 		return err.Error(), origin
 	}
-	reply, err := change.Send(x, func(req *fetch.Request) (*exchange.Reply, error) { return x.Send(req, exchange.Reading{}) })
+	reply, err := change.Send(x)
 	testkit.Must(t, err)
 	return strings.Join(reply.Remarks, " "), origin
 }

@@ -36,7 +36,7 @@ func (x *Exchange) Admit(req *fetch.Request) error {
 func (x *Exchange) onTerms(req *fetch.Request) *fetch.Request {
 	bound := *req
 	bound.Tool, bound.Timeout = x.terms.Tool, 0
-	bound.OnlyReads = req.OnlyReads || x.terms.OnlyReads
+	bound.OnlyReads = req.OnlyReads || x.terms.OnlyReads || x.terms.Doubt != nil
 	if x.terms.Ask != nil {
 		bound.Approve = func(_ context.Context, q fetch.Question) (bool, error) { return x.approve(req, q) }
 	}

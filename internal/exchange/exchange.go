@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/memory"
+	"github.com/fetchmcp/fetchmcp/internal/weburl"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
@@ -51,8 +52,8 @@ type Exchange struct {
 	mu     sync.Mutex
 	notes  []string
 	record Record
-	// notBefore is the end of the wait that a busy server asked for.
-	notBefore time.Time
+	// notBefore has the end of the wait that each busy server asked for.
+	notBefore map[weburl.Origin]time.Time
 }
 
 // A Record is what may be logged of a call: its last request, and the bytes of all.
@@ -65,7 +66,10 @@ type Record struct {
 // Begin starts a call's time. The exchange holds its memory until ctx ends, which it must.
 func (s *Service) Begin(ctx context.Context, terms Terms) *Exchange {
 	ctx = s.Memory.Lend(ctx)
-	return &Exchange{service: s, terms: terms, call: ctx, clock: newClock(ctx, terms.Timeout), consent: consent{agreed: map[fetch.Question]int{}}}
+	return &Exchange{
+		service: s, terms: terms, call: ctx, clock: newClock(ctx, terms.Timeout),
+		consent: consent{agreed: map[fetch.Question]int{}}, notBefore: map[weburl.Origin]time.Time{},
+	}
 }
 
 // Context ends when the call is cancelled, or its time is up.

@@ -42,7 +42,7 @@ func (x *Exchange) Send(req *fetch.Request, how Reading) (*Reply, error) {
 			return reply, nil
 		}
 		x.Progress(fmt.Sprintf("Waiting %v for a busy server", wait.Round(time.Second)))
-		x.holdOff(wait)
+		x.holdOff(weburl.OriginOf(req.URL), wait)
 		if !x.Wait(wait) {
 			return reply, nil
 		}
@@ -86,11 +86,11 @@ func RetryAfter(head *fetch.Head) (wait time.Duration, isAsked bool) {
 }
 
 // holdOff keeps the call's other requests from a server that has refused one.
-func (x *Exchange) holdOff(wait time.Duration) {
+func (x *Exchange) holdOff(origin weburl.Origin, wait time.Duration) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if until := time.Now().Add(wait); until.After(x.notBefore) {
-		x.notBefore = until
+	if until := time.Now().Add(wait); until.After(x.notBefore[origin]) {
+		x.notBefore[origin] = until
 	}
 }
 
@@ -100,9 +100,10 @@ func (x *Exchange) Open(req *fetch.Request) (*Incoming, error) {
 		return nil, err
 	}
 	x.Note(x.terms.Ignored...)
+	origin := weburl.OriginOf(req.URL)
 	x.mu.Lock()
-	x.record.Method, x.record.Host, x.record.Status = req.Method, weburl.OriginOf(req.URL).Host, 0
-	wait := time.Until(x.notBefore)
+	x.record.Method, x.record.Host, x.record.Status = req.Method, origin.Host, 0
+	wait := time.Until(x.notBefore[origin])
 	x.mu.Unlock()
 	if wait > 0 {
 		x.Wait(wait) // if the call ends meanwhile, the engine says so

@@ -124,3 +124,6 @@ func (r *Reply) Reported(ctx context.Context) []string {
 	}
 	return view.Reported(data)
 }
+
+// IsFor reports whether r is what a filter is meant for. One that names $status is meant for an error's body too.
+func (r *Reply) IsFor(filter string) bool { return r.OK() || strings.Contains(filter, "$status") }

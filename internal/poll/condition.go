@@ -2,7 +2,6 @@ package poll
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
@@ -27,8 +26,7 @@ type finding struct {
 func (f finding) isCertain() bool { return f.holds && len(f.notes) == 0 }
 
 func (c Condition) test(x *exchange.Exchange, r *exchange.Reply) finding {
-	// An error's body would meet a condition such as .state != "running".
-	if !r.OK() && !strings.Contains(c.Filter, "$status") {
+	if !r.IsFor(c.Filter) { // an error's body would meet a condition such as .state != "running"
 		return finding{}
 	}
 	ctx, cancel := x.Grace()

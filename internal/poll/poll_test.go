@@ -21,7 +21,16 @@ func TestMain(m *testing.M) { workertest.Main(m, jq.Job.Handler(), convert.Job.H
 func until(t *testing.T, method, url, condition string, timeout time.Duration) string {
 	x := exchangetest.Begin(t, exchange.Terms{Timeout: timeout})
 	look := func(req *fetch.Request) (*exchange.Reply, error) { return x.Send(req, exchange.Reading{}) }
-	reply, err := Until(x, exchangetest.Request(t, method, url), Condition{Filter: condition}, look)
+	req, c := exchangetest.Request(t, method, url), Condition{Filter: condition}
+	run := Until
+	if method != http.MethodGet {
+		run = func(x *exchange.Exchange, write *fetch.Request, c Condition, look Look) (*exchange.Reply, error) {
+			answer, err := look(write)
+			testkit.Must(t, err)
+			return After(x, write, answer, c, look), nil
+		}
+	}
+	reply, err := run(x, req, c, look)
 	if err != nil {
 		return strings.Join(append(x.Notes(), err.Error()), " ")
 	}
@@ -73,7 +82,9 @@ func TestRunningOutOfTime(t *testing.T) {
 }
 
 func TestAWriteIsSentOnce(t *testing.T) {
-	accepted := func(header ...string) http.HandlerFunc { return testkit.Reply(202, "application/json", "{}", header...) }
+	accepted := func(header ...string) http.HandlerFunc {
+		return testkit.Reply(202, "application/json", "{}", header...)
+	}
 	for name, c := range map[string]struct {
 		answer http.HandlerFunc
 		want   string
@@ -82,6 +93,7 @@ func TestAWriteIsSentOnce(t *testing.T) {
 		"Location":           {accepted("Location", "/job"), `"done"} The POST was sent once, and gave 202.`, " GET /job GET /job"},
 		"Operation-Location": {accepted("Location", "/thing", "Operation-Location", "job"), "until held", " GET /job GET /job"},
 		"a 303":              {testkit.Reply(303, "", "", "Location", "/job"), "until held", " GET /job GET /job"},
+		"a long wait":        {accepted("Location", "/job", "Retry-After", "3600"), "asks for a wait", ""},
 		"neither":            {accepted(), "INCOMPLETE", ""},
 		"already done":       {done, `{"state":"done"}`, ""},
 		"a failure":          {testkit.Reply(503, "", "", "Retry-After", "0"), "INCOMPLETE: the write failed", ""},

@@ -37,19 +37,22 @@ func (p *Presenter) ShowLines(x *exchange.Exchange, r *exchange.Reply, size int)
 	q.MaxBytes = max(size, view.DefaultBytes)
 
 	var shown []string
-	window, room, isAnyCut := body.Window{Total: len(text)}, q.Size(), false
+	window, room, firstCut := body.Window{Total: len(text)}, q.Size(), -1
 	for i, line := range lines {
 		abridged, isCut := abridge(line, share)
 		if room -= len(abridged) + 1; room < 0 && i > 0 {
 			break
 		}
-		shown, isAnyCut = append(shown, abridged), isAnyCut || isCut
+		if isCut && firstCut < 0 {
+			firstCut = i
+		}
+		shown = append(shown, abridged)
 		window.End += strings.IndexByte(text[window.End:], '\n') + 1
 	}
 	result := p.heading(held, true, x.Notes())
-	if isAnyCut {
-		result += fmt.Sprintf("\nLong values are cut here, and held whole. For one of them: read_response %s",
-			`{"id":"`+held.id+`","jq":"[., inputs][0].result","view":"text"}`)
+	if firstCut >= 0 {
+		result += fmt.Sprintf("\nLong values are cut here, and held whole. For the first: read_response "+
+			`{"id":%q,"jq":"[., inputs][%d] | .result // .","view":"text"}`, held.id, firstCut)
 	}
 	if len(shown) > 0 {
 		result += "\n\n" + strings.Join(shown, "\n")

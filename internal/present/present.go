@@ -30,7 +30,10 @@ func (p *Presenter) Show(x *exchange.Exchange, r *exchange.Reply, w Wish) tool.R
 	ctx, cancel := timeFor(x, r)
 	defer cancel()
 	lines := slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes())
-	if r.OK() {
+	if r.IsFor(w.JQ) {
+		if excerpt := r.Excerpt(); !r.OK() && excerpt != "" {
+			lines = append(lines, "The status is not 2xx, and the body says: "+excerpt)
+		}
 		asked := r.Asking(r.Located(ctx, w.Query))
 		asked.MayShape = true
 		return p.show(ctx, newHeld(r), lines, asked)
@@ -85,7 +88,7 @@ func newHeld(r *exchange.Reply) *heldReply {
 func (p *Presenter) show(ctx context.Context, held *heldReply, lines []string, asked body.Request) tool.Result {
 	window, err := held.Body.View(ctx, asked)
 	lines = slices.Concat(lines, window.Notes)
-	if !window.Whole && asked.Query.Offset == 0 {
+	if !window.Whole && asked.Offset == 0 {
 		lines = append(lines, held.Reported(ctx)...)
 	}
 	if err != nil {

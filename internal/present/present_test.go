@@ -38,3 +38,8 @@ func TestAFilterDoesNotHideAFailure(t *testing.T) {
 	testkit.Has(t, present(t, handler, time.Minute, ".data[]?").Content[0].Text, `reports a failure: "errors":[{"message":"Not signed in"}]`)
 	testkit.Lacks(t, present(t, handler, time.Minute, "").Content[0].Text, "reports a failure")
 }
+
+func TestAFilterThatNamesTheStatusIsForErrorsToo(t *testing.T) {
+	text := present(t, testkit.Reply(404, "application/json", `{"why":"gone"}`), time.Minute, "$status + 1").Content[0].Text
+	testkit.Has(t, text, `the body says: {"why":"gone"}`, "\n\n405")
+}

@@ -53,16 +53,32 @@ func (j *job) one(req *fetch.Request) (*exchange.Reply, error) {
 
 // send sends one request of the job, and reads its answer as far as until and paging say.
 func (j *job) send(req *fetch.Request, item batch.Item, paging pager.Options) (*exchange.Reply, error) {
-	how := j.reading(j.maxEvents)
-	if j.until != "" {
-		how.Enough = 0
-		look := func(req *fetch.Request) (*exchange.Reply, error) { return pager.Read(j.exchange, req, paging, how) }
-		return poll.Until(j.exchange, req, poll.Condition{Filter: j.until, Item: string(item)}, look)
+	how, reads := j.reading(j.maxEvents), j.exchange.Reads(req)
+	switch {
+	case j.until == "":
+		if j.each != "" && reads {
+			how.Patience = exchange.WhenBusy
+		}
+		return pager.Read(j.exchange, req, paging, how)
+	case reads:
+		return poll.Until(j.exchange, req, j.condition(item), j.look(paging))
 	}
-	if j.each != "" && j.exchange.Reads(req) {
-		how.Patience = exchange.WhenBusy
+	answer, err := j.exchange.Send(req, exchange.Reading{})
+	if err != nil {
+		return nil, err
 	}
-	return pager.Read(j.exchange, req, paging, how)
+	return poll.After(j.exchange, req, answer, j.condition(item), j.look(pager.Options{MaxPages: paging.MaxPages})), nil
+}
+
+func (j *job) condition(item batch.Item) poll.Condition {
+	return poll.Condition{Filter: j.until, Item: string(item)}
+}
+
+// look reads all of an answer, since the condition may need what the view does not.
+func (j *job) look(paging pager.Options) poll.Look {
+	return func(req *fetch.Request) (*exchange.Reply, error) {
+		return pager.Read(j.exchange, req, paging, exchange.Reading{MaxEvents: j.maxEvents})
+	}
 }
 
 // editTask reads and changes a document, and returns the task that writes it.
@@ -71,13 +87,14 @@ func (j *job) editTask(req *fetch.Request, order edit.Order) (batch.Task, error)
 	if err != nil {
 		return batch.Task{}, err
 	}
-	write := func(req *fetch.Request) (*exchange.Reply, error) {
-		return j.send(req, batch.Item(order.Item), pager.Options{})
-	}
-	return batch.Task{
-		Proposal: exchange.Proposal{Request: change.Request, Effect: change.Effect(j.exchange.Client().Redactor().Shown)},
-		Send:     func() (*exchange.Reply, error) { return change.Send(j.exchange, write) },
-	}, nil
+	proposal := exchange.Proposal{Request: change.Request, Effect: change.Effect(j.exchange.Client().Redactor().Shown)}
+	return batch.Task{Proposal: proposal, Send: func() (*exchange.Reply, error) {
+		answer, err := change.Send(j.exchange)
+		if err != nil || j.until == "" || change.Request == nil {
+			return answer, err
+		}
+		return poll.After(j.exchange, change.Request, answer, j.condition(batch.Item(order.Item)), j.look(pager.Options{})), nil
+	}}, nil
 }
 
 // many runs the job for each item. Build makes a request of the filled pattern.
