@@ -13,8 +13,11 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/graphql"
 )
 
-// maxBatch bounds the operations of one request, and so the work of judging it.
-const maxBatch = 500
+// These bound the work of judging one request.
+const (
+	maxBatch      = 500
+	maxRootFields = 1000
+)
 
 // A rootField is one field that a GraphQL request would run.
 type rootField struct{ kind, name string }
@@ -143,7 +146,10 @@ func (r Request) rootFields() ([]rootField, error) {
 		fields = append(fields, run...)
 	}
 	slices.SortFunc(fields, func(a, b rootField) int { return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name)) })
-	return slices.Compact(fields), nil
+	if fields = slices.Compact(fields); len(fields) > maxRootFields {
+		return nil, fmt.Errorf("it has more than %d different root fields", maxRootFields)
+	}
+	return fields, nil
 }
 
 // graphQLBody reads r's body in every form that GraphQL servers take.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -64,7 +65,12 @@ func TestRootFieldsAreJudgedInEveryForm(t *testing.T) {
 
 func TestWhatCannotBeJudgedIsRefusedUnderRulesAndIsAWriteWithout(t *testing.T) {
 	const query = `"query":"query A{a} mutation B{b}"`
+	var many string
+	for i := range maxRootFields + 1 {
+		many += fmt.Sprint(" f", i)
+	}
 	for i, req := range []Request{
+		typed(t, "application/graphql", "POST /graphql {"+many+"}"),
 		typed(t, asJSON, `POST /graphql {"query":"{a}","query":"mutation{b}"}`),
 		typed(t, asJSON, `POST /graphql {"query":"{a}","QUERY":"mutation{b}"}`),
 		typed(t, asJSON, `POST /graphql {`+query+`,"operationName":"A","operationName":"B"}`),

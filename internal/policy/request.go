@@ -53,15 +53,16 @@ func Reads(method string) bool {
 	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
 }
 
-// OnlyReads reports whether r only reads, whichever method a server takes it for.
-func (r Request) OnlyReads() bool {
-	return Reads(r.Method) && !slices.ContainsFunc(r.methods(), func(method string) bool { return !Reads(method) })
-}
+// unknownMethod stands for all such overrides, which no rule can tell apart, so that their number is bounded.
+const unknownMethod = "UNKNOWN"
 
 // methods returns r's method, and then each other that it asks a server to use instead.
 func (r Request) methods() []string {
 	methods := []string{strings.ToUpper(r.Method)}
 	add := func(method string) {
+		if !slices.Contains(knownMethods, method) {
+			method = unknownMethod
+		}
 		if !slices.Contains(methods, method) {
 			methods = append(methods, method)
 		}
@@ -87,6 +88,7 @@ func (r Request) methods() []string {
 	if methods[0] == http.MethodPost {
 		_ = r.bodyParameters(visit) // a body that is no form overrides nothing
 	}
+	slices.Sort(methods[1:])
 	return methods
 }
 
@@ -104,14 +106,18 @@ func (r Request) pathHeader() string {
 // for. Many look only at its path, and some take a relative one from the root.
 func (r Request) destinations() ([]*url.URL, error) {
 	values := r.Header["Destination"]
-	if len(values) == 0 || r.OnlyReads() {
+	if len(values) == 0 {
+		return nil, nil
+	}
+	methods := r.methods()
+	if !slices.ContainsFunc(methods, func(method string) bool { return !Reads(method) }) {
 		return nil, nil
 	}
 	var targets []*url.URL
 	for _, value := range values {
 		named, err := weburl.Resolve(r.URL, value)
 		if err != nil {
-			if slices.ContainsFunc(r.methods(), func(method string) bool { return !slices.Contains(commonMethods, method) }) {
+			if slices.ContainsFunc(methods, func(method string) bool { return !slices.Contains(commonMethods, method) }) {
 				return nil, errclass.InvalidParameter.Errorf("headers: Destination is not a URL: %v", err)
 			}
 			continue // it is not WebDAV's

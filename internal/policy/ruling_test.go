@@ -82,6 +82,7 @@ func TestReadAndWriteStandForEveryMethodOfTheirKind(t *testing.T) {
 		{request(t, "POST /a"), "asked"},
 		{request(t, "BREW /a"), "asked"},
 		{request(t, "GET /a?_method=PUT"), "asked"},
+		{request(t, "GET /a", "X-HTTP-Method", "BREW, STEEP"), "asked"},
 	}.check(t, api)
 }
 

@@ -105,7 +105,7 @@ func plainEscape(text string) (first byte, ok bool) {
 	}
 	code, err := strconv.ParseUint(digits, 16, 16)
 	if text[0] == '%' {
-		return byte(code), err == nil
+		return byte(code & 0xff), err == nil
 	}
 	var encoded [utf8.UTFMax]byte
 	utf8.EncodeRune(encoded[:], rune(code))

@@ -19,9 +19,6 @@ func Escape(text string) string { return escape(text, "", false) }
 // that are safe inside one query value: not &, =, + or #.
 func EscapeReserved(text string) string { return escape(text, ":/?@!$'()*,;[]", true) }
 
-// EscapePath escapes what may not stand in a path, and keeps existing escapes.
-func EscapePath(path string) string { return escape(path, inPath, true) }
-
 // escapeReference escapes each part of a URL reference by that part's rules.
 // Given a half-escaped path, net/url would decode it and lose its %2F.
 func escapeReference(raw string) string {
@@ -36,7 +33,7 @@ func escapeReference(raw string) string {
 		}
 		escaped = scheme + "//" + authority
 	}
-	escaped += EscapePath(rest)
+	escaped += escape(rest, inPath, true)
 	if hasQuery {
 		escaped += "?" + escape(query, inQuery, true)
 	}
