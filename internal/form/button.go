@@ -98,5 +98,5 @@ func listButtons(buttons []*control) string {
 			names[i] += " (disabled)"
 		}
 	}
-	return someOf(names, ", ", maxChoices)
+	return someOf(names)
 }

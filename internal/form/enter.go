@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
@@ -100,20 +101,10 @@ func noSuchChoice(text string, options []*choice) error {
 			names[i] += " (" + option.label + ")"
 		}
 	}
-	return fmt.Errorf("has no choice %q; it has %s", text, someOf(names, ", ", maxChoices))
+	return fmt.Errorf("has no choice %q; it has %s", text, someOf(names))
 }
 
-// maxChoices is about how many bytes an error spends on a list of choices, buttons or fields.
-const maxChoices = 2000
+// maxList is how many bytes an error spends on a list of choices, buttons or fields.
+const maxList = 2000
 
-// someOf joins as many items as fit in limit bytes. It cuts none, since what a worker quotes is masked later.
-func someOf(items []string, separator string, limit int) string {
-	size := 0
-	for i, item := range items {
-		size += len(item) + len(separator)
-		if size > limit {
-			return strings.Join(append(items[:i:i], fmt.Sprintf("(%d not shown)", len(items)-i)), separator)
-		}
-	}
-	return strings.Join(items, separator)
-}
+func someOf(names []string) string { return content.Abridge(strings.Join(names, ", "), maxList) }

@@ -158,9 +158,9 @@ func list(forms []*form) string {
 		submitter, _ := f.submitter() // without one, the form's own action is shown
 		s := f.submission(submitter)
 		target := strings.TrimSpace(s.Method + " " + s.Action)
-		lines = append(lines, fmt.Sprintf("%s (%s): %s", selectorOf(f.node), target, someOf(names, ", ", maxChoices)))
+		lines = append(lines, fmt.Sprintf("%s (%s): %s", selectorOf(f.node), target, someOf(names)))
 	}
-	return "The forms are:\n" + someOf(lines, "\n", 3*maxChoices)
+	return "The forms are:\n" + content.Abridge(strings.Join(lines, "\n"), 3*maxList)
 }
 
 // selectorOf returns a CSS selector that matches only n.

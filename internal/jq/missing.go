@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -112,17 +113,9 @@ func pathTo(object map[string]any, v any) (path string, found bool) {
 // spelled returns a key as a filter must write it.
 func spelled(key string) string { return jsonx.KeyStep(key)[1:] }
 
-// listed cuts no key, since what a worker quotes is masked later.
 func listed(keys []string) string {
-	var names []string
-	size := 0
 	for i, key := range keys {
-		size += len(key) + len(", ")
-		if size > maxKeyList {
-			names = append(names, fmt.Sprintf("and %d more", len(keys)-i))
-			break
-		}
-		names = append(names, spelled(key))
+		keys[i] = spelled(key)
 	}
-	return cmp.Or(strings.Join(names, ", "), "none")
+	return cmp.Or(content.Abridge(strings.Join(keys, ", "), maxKeyList), "none")
 }

@@ -26,15 +26,15 @@ type Doubt struct {
 // Unfollowed returns the sign by which the last of pages points on: a link, a cursor or a flag.
 func Unfollowed(pages []*Page) Doubt {
 	p := pages[len(pages)-1]
-	if linkHeader(p.Header["Link"], "next") != "" {
+	// A feed points on even when it has run dry, for a later call.
+	ranDry := len(pages) > 1 && length(p.lists, "") == 0
+	if !ranDry && linkHeader(p.Header["Link"], "next") != "" {
 		return Doubt{Evidence: "the Link header names a next page"}
 	}
-	if f, found := p.bodyLink(); found {
+	cursors := slices.DeleteFunc(p.all(pointer), func(f field) bool { return ranDry || !p.leadsOn(f) })
+	if f, found := p.bodyLink(); found && len(cursors) > 0 {
 		return Doubt{Evidence: f.evidence()}
 	}
-	// A feed gives a cursor even when it has run dry, for a later call.
-	ranDry := len(pages) > 1 && len(p.lists) > 0 && length(p.lists, "") == 0
-	cursors := slices.DeleteFunc(p.all(pointer), func(f field) bool { return ranDry || !p.leadsOn(f) })
 	if len(cursors) > 0 {
 		// A name such as "cursor" may be this page's own, so one such as "nextCursor" comes first.
 		f := cursors[max(slices.IndexFunc(cursors, func(f field) bool { return !f.isVague }), 0)]
@@ -124,8 +124,6 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 	return Doubt{}, ""
 }
 
-func lengthOf(array gjson.Result) int { return int(array.Get("#").Int()) }
-
 // longest returns the longest of the lists under holder, and its length, which is -1 if there is none.
 func longest(lists []field, holder string) (list field, length int) {
 	length = -1
@@ -133,7 +131,7 @@ func longest(lists []field, holder string) (list field, length int) {
 		if !isWithin(f.path, holder) {
 			continue
 		}
-		if n := lengthOf(f.value); n > length {
+		if n := int(f.value.Get("#").Int()); n > length {
 			list, length = f, n
 		}
 	}

@@ -141,6 +141,7 @@ func TestOrdinaryAnswersRaiseNoDoubt(t *testing.T) {
 		{`{"data":{"stars":{"totalCount":9},"topics":{"nodes":[1]}}}`},
 		{`xml ?continuation-token=t {"R":{"IsTruncated":"false","ContinuationToken":"t"}}`},
 		{`{"total":2,"a":[1]}`, `{"total":2,"a":[2]}`}, {`{"a":[1],"next_cursor":"x"}`, `?cursor=x {"a":[],"next_cursor":"y"}`},
+		{`{"data":[1,2,3],"meta":{"total":3,"links":[{"label":"1"}]}}`}, {`{"a":[1],"next":"/2"}`, `{"a":[],"next":"/3"}`},
 		{`{"totalPages":2,"a":[1]}`, `{"totalPages":2,"a":[2]}`},
 	} {
 		doubt, lateStart := doubtOf(pages...)

@@ -1,12 +1,12 @@
 package listing
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
@@ -34,11 +34,8 @@ func Merge(pages []*Page) (merged string, notes []string) {
 }
 
 func someOf(paths []string) string {
-	const maxPaths = 8
-	if len(paths) > maxPaths {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:maxPaths], ", "), len(paths)-maxPaths)
-	}
-	return strings.Join(paths, ", ")
+	const maxList = 300
+	return content.Abridge(strings.Join(paths, ", "), maxList)
 }
 
 // A version is the value that one page has at some path.

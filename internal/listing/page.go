@@ -160,6 +160,8 @@ func (p *Page) signsAmong(fields []field, depth int) (signs []field) {
 			}
 		case f.value.IsObject() && isSection(f) && depth < maxDepth:
 			p.envelopes[f.path] = pagingSections[f.name]
+			// A section speaks of its parent's list, though it may hold an array of its own.
+			p.signs = slices.DeleteFunc(p.signs, func(sign field) bool { return sign.holder == f.path })
 			signs = append(signs, p.signsAmong(fieldsOf(f.value, f.path), depth+1)...)
 		case f.fitsRole():
 			signs = append(signs, f)
@@ -248,18 +250,7 @@ func (p *Page) all(r role) []field {
 // wasSent reports whether the page's request had v, or something in it, as an argument.
 func (p *Page) wasSent(v gjson.Result) bool {
 	if v.IsObject() {
-		for inner := range v.Values() {
-			if p.wasSent(inner) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(slices.Collect(v.Values()), p.wasSent)
 	}
-	text := jsonx.Text(v)
-	for _, values := range p.Arguments {
-		if slices.Contains(values, text) {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(slices.Concat(slices.Collect(maps.Values(p.Arguments))...), jsonx.Text(v))
 }
