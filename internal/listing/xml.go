@@ -58,7 +58,7 @@ func (r repeats) addArrays(v gjson.Result, path string) {
 // addLoneItems finds a list of which each page has one item: an element below the
 // root that says nothing of pages, and whose texts differ between them.
 func (r repeats) addLoneItems(elements []version, path string, depth int) {
-	elements = slices.DeleteFunc(elements, func(v version) bool { return !v.IsObject() })
+	elements = slices.DeleteFunc(slices.Clone(elements), func(v version) bool { return !v.IsObject() })
 	keys, members := membersOf(elements)
 	var hasOwnText, isEnvelope bool
 	for _, key := range keys {
