@@ -44,7 +44,7 @@ func TestMainContent(t *testing.T) {
 		"comments":           {declaredArticle + post + "<div id=comments>" + paragraphs(20, "Reply") + "</div>", "Real", "Reply"},
 		"replies":            {"<div>Advert</div>" + post + "<div class=comment>Reply</div>", "Reply", "Advert"},
 		"declared thread":    {declaredArticle + `<nav>Menu</nav><div itemtype="https://schema.org/QAPage">` + post + "<div class=comment>Reply</div></div>", "Reply", "Menu"},
-		"teasers":            {declaredArticle + long + "<div>" + links + `</div><ul><li><a href=/s>Source</a><li><a href=/t>Two</a></ul>`, "Source", "chapter"},
+		"teasers":            {declaredArticle + long + "<div><h3>More</h3>" + links + `</div><ul><li><a href=/s>Source</a><li><a href=/t>Two</a></ul>`, "Source", "chapter"},
 		"subject as id":      {"<nav>Menu</nav>" + long + `<section id="cookie-objects"><h2>Cookies</h2>Morsel</section>`, "Morsel", "Menu"},
 		"manual":             {`<meta name=generator content="DocBook XSL"><div class=navheader>Up</div>` + post + `<div id=related-tools><a href=/t>Tools</a></div>`, "Tools", "Up"},
 		"sign-up page":       {`<nav>Menu</nav><form class=signup><input name=user><input name=city></form>Welcome`, "city", "Menu"},

@@ -32,7 +32,7 @@ func TestConvert(t *testing.T) {
 		"links":          {`<a href="../a (1)">x</a> <a href="#s">y</a> <a href="javascript:f()">z</a> <a href="/e"></a>`, "[x](https://a.test/a%20%281%29) [y](https://a.test/docs/page.html#s) z"},
 		"base":           {`<base href="//b.test/x/"><a href="y">y</a>`, "[y](https://b.test/x/y)"},
 		"card":           {`<a href="/c"><h2>Card</h2><p>Text</p></a>`, "## [Card](https://a.test/c)\n\nText"},
-		"images":         {`<img src="a.png" alt="A"> <img src="b.png" alt=""> <img src="data:image/png;base64,QQ==" alt="chart">`, "![A](https://a.test/docs/a.png) chart"},
+		"images":         {`<img src="a.png" alt="A"> <img src="b.png" alt=""> <img src="data:image/png;base64,QQ==" alt="chart">`, "![A](https://a.test/docs/a.png) ![chart]()"},
 		"permalink":      {`<h2>Title<a href="#t">¶</a></h2><p># not one`, "## Title\n\n\\# not one"},
 		"lists":          {"<ol start=9><li><p>a<ul><li>b<li><input type=checkbox checked>c</ul><li>d</ol>e", "9. a\n   - b\n   - [x] c\n10. d\n\ne"},
 		"quotation":      {"x<blockquote><p>a<p>b</blockquote>", "x\n\n> a\n>\n> b"},

@@ -44,17 +44,23 @@ func (c *converter) link(n *html.Node, inside func()) {
 	}
 }
 
-// image leaves out decoration, which has an empty alt, and keeps only the words of an inline image.
+// image leaves out decoration, which has an empty alt, and keeps only the description of an inline image.
 func (c *converter) image(n *html.Node) {
 	alt := dom.FirstAttr(n, "alt")
 	if !dom.Has(n, "alt") || alt == "" && c.InCell() {
 		alt = dom.FirstAttr(n, "aria-label", "title")
 	}
-	if alt == "" && (dom.Has(n, "alt") || isSpeck(n)) || c.textOnly && !c.InCell() {
+	isDecoration := alt == "" && (dom.Has(n, "alt") || isSpeck(n))
+	if isDecoration || c.textOnly && !c.InCell() {
 		return
 	}
-	source := c.imageSource(n)
+	if c.inHidden {
+		alt = enclosed(alt)
+	}
+	source, isInline := c.imageSource(n), alt != "" && dom.Has(n, "src")
 	switch {
+	case source == "" && isInline && !c.InCell(): // its words are not the page's text
+		c.Word("![" + alt + "]()")
 	case source == "" || c.textOnly:
 		c.spaced(func() { c.Text(alt) })
 	case source != c.lastImage.source || c.Len() != c.lastImage.end: // noscript repeats a lazy image

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 func (c *converter) list(n *html.Node) {
@@ -66,17 +67,16 @@ func (n *numbering) take(item *html.Node) string {
 	}
 	number := n.next
 	n.next += n.step
-	const maxRoman = 3999
 	switch kind := cmp.Or(dom.Attr(item, "type"), n.kind); {
 	case number < 1:
 	case kind == "a":
 		return letters(number)
 	case kind == "A":
 		return strings.ToUpper(letters(number))
-	case kind == "i" && number <= maxRoman:
-		return roman(number)
-	case kind == "I" && number <= maxRoman:
-		return strings.ToUpper(roman(number))
+	case kind == "i":
+		return markdown.Roman(number)
+	case kind == "I":
+		return strings.ToUpper(markdown.Roman(number))
 	}
 	return strconv.Itoa(number)
 }
@@ -88,14 +88,4 @@ func letters(number int) (text string) {
 		text = string(alphabet[(number-1)%len(alphabet)]) + text
 	}
 	return text
-}
-
-func roman(number int) string {
-	values := []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1}
-	var text strings.Builder
-	for i, numeral := range []string{"m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"} {
-		text.WriteString(strings.Repeat(numeral, number/values[i]))
-		number %= values[i]
-	}
-	return text.String()
 }

@@ -137,7 +137,7 @@ func TestNotesSayWhatABrowserWouldShow(t *testing.T) {
 		`<meta http-equiv=Refresh content="0; URL='../v2?a=b'">`:                        "on to https://a.test/v2?a=b",
 		`<meta http-equiv=refresh content="30">`:                                        "no text",
 		`<script type=application/ld+json>{"articleBody":"Text"}</script>`:              "JSON-LD",
-		`<div id=__next></div><script type=application/json id=__NEXT_DATA__></script>`: `selector "script[type='application/json']"`,
+		`<div id=__next></div><script type=application/json id=__NEXT_DATA__></script>`: `selector "script#__NEXT_DATA__"`,
 	} {
 		testkit.Has(t, strings.Join(convert(t, source, mainOnly).Notes, "\n"), want)
 	}

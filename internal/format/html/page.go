@@ -16,9 +16,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
-// notableProse is the least left-out prose that a note reports.
-const notableProse = 500
-
 func toMarkdown(src format.Source, options format.Options) (*document.Document, error) {
 	page, base, err := Parse(src)
 	if err != nil {
@@ -30,30 +27,73 @@ func toMarkdown(src format.Source, options format.Options) (*document.Document, 
 	if options.Selector != "" {
 		return c.selection(page, options.Selector)
 	}
-	rewrite.Page(page)
-	notes := c.unseen(page)
-	title, next := titleOf(page), ""
+	c.rewrite(page)
+	title, twinNote, data := titleOf(page), c.twinNote(page), largestData(page)
+	c.noteUnseen(page, data)
+	next := ""
 	if !options.Whole {
 		next = c.absolute(extract.NextPage(page))
-		if lost := extract.Prune(page); lost >= notableProse {
-			notes = append(notes, fmt.Sprintf(`Left out %s of text around the main content; view "page" has it.`, content.Size(int64(lost))))
-		}
+		c.prune(page, twinNote)
+	}
+	if data.outweighs(page) {
+		c.noteData(data)
 	}
 	if title != "" && dom.First(page, isTitle) == nil {
 		c.Block(func() { c.Markup("Title: " + title) })
 	}
 	c.node(page)
-	d, err := c.document()
+	d, err := c.document(`The page has no text; view "raw" shows its source.`)
 	if err != nil {
 		return nil, err
 	}
-	if next != "" && next != c.page && !c.textOnly && !strings.Contains(d.Text, "]("+next+")") {
+	d.CutNote = twinNote
+	c.addNextPage(d, next)
+	return d, nil
+}
+
+func (c *converter) rewrite(page *html.Node) {
+	if isStyled := rewrite.Page(page); !isStyled {
+		c.Note("The page's style sheets are too large to apply in full, so text that they hide may not be marked.")
+	}
+}
+
+func (c *converter) prune(page *html.Node, twinNote string) {
+	lost := extract.Prune(page)
+	if lost == 0 {
+		return
+	}
+	c.Note(fmt.Sprintf(`Left out %s of text around the main content; view "page" has it.`, content.Size(int64(lost))))
+	if twinNote != "" {
+		c.Note(twinNote)
+	}
+}
+
+// twinNote gives the address of the page's own Markdown, if it names one.
+func (c *converter) twinNote(page *html.Node) string {
+	link := dom.First(page, func(n *html.Node) bool {
+		if !dom.Is(atom.Link, atom.A)(n) || !dom.Has(n, "type") {
+			return false
+		}
+		return dom.HasWord(strings.ToLower(dom.Attr(n, "rel")), "alternate") && dom.HasWord(strings.ToLower(dom.Attr(n, "type")), "markdown")
+	})
+	if link == nil {
+		return ""
+	}
+	address := c.absolute(dom.Attr(link, "href"))
+	if address == "" || address == c.page {
+		return ""
+	}
+	return "The page is also served as Markdown at " + address
+}
+
+// addNextPage ends the text with the link to the next page, unless it has it. The link is in no section.
+func (c *converter) addNextPage(d *document.Document, next string) {
+	if next == "" || next == c.page || c.textOnly {
+		return
+	}
+	if !strings.Contains(d.Text, "]("+next+")") {
 		d.Text = strings.TrimPrefix(d.Text+"\n\n[Next page]("+next+")", "\n\n")
 	}
-	if d.Notes = notes; d.Text == "" && len(notes) == 0 {
-		d.Notes = []string{`The page has no text; view "raw" shows its source.`}
-	}
-	return d, nil
 }
 
 func titleOf(page *html.Node) string {
@@ -65,10 +105,10 @@ func titleOf(page *html.Node) string {
 
 func isTitle(n *html.Node) bool { return n.DataAtom == atom.H1 && dom.HasText(n, 1) }
 
-// document returns what has been written.
-func (c *converter) document() (*document.Document, error) {
+// document returns what has been written. If that is nothing, and no other note says why, whyEmpty does.
+func (c *converter) document(whyEmpty string) (*document.Document, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	return c.Document(), nil
+	return c.DocumentOr(whyEmpty), nil
 }

@@ -2,7 +2,6 @@ package html
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/rewrite"
@@ -30,11 +30,11 @@ func CheckSelector(text string) error {
 
 func compile(text string) (cascadia.SelectorGroup, error) {
 	if len(text) > maxSelector {
-		return nil, fmt.Errorf("selector is over the limit of %d bytes", maxSelector)
+		return nil, fault.Argument.Errorf("selector is over the limit of %d bytes", maxSelector)
 	}
 	selector, err := cascadia.ParseGroup(text)
 	if err != nil {
-		return nil, fmt.Errorf("selector %q is not valid CSS: %w", text, err)
+		return nil, fault.Argument.Errorf("selector %q is not valid CSS: %w", text, err)
 	}
 	return selector, nil
 }
@@ -72,15 +72,11 @@ func (c *converter) selection(page *html.Node, selector string) (*document.Docum
 	if len(found) == 0 {
 		return noMatch(selector), nil
 	}
-	rewrite.Page(page)
+	c.rewrite(page)
 	for _, n := range withoutNested(found) {
 		c.hiddenIf(liesHidden(n), func() { c.match(n) })
 	}
-	d, err := c.document()
-	if err == nil && d.Text == "" {
-		d.Notes = []string{fmt.Sprintf(`The selector's matches (%d) have no text; view "raw" shows their source.`, len(found))}
-	}
-	return d, err
+	return c.document(fmt.Sprintf(`The selector's matches (%d) have no text; view "raw" shows their source.`, len(found)))
 }
 
 // match writes an element apart from its page, which may be one that the page does not show.
@@ -135,9 +131,6 @@ func selectedMarkup(src format.Source, options format.Options) (*document.Docume
 
 // selectedJSON gives each match's text: as it is if it is JSON, and else as a string.
 func selectedJSON(src format.Source, options format.Options) (*document.Document, error) {
-	if options.Selector == "" {
-		return nil, errors.New("jq is for JSON, and this body is HTML: use section, find or selector")
-	}
 	rewritten := func(page *html.Node, found []*html.Node) []*html.Node {
 		rewrite.Page(page)
 		return found
@@ -149,6 +142,7 @@ func selectedJSON(src format.Source, options format.Options) (*document.Document
 		} else if dom.IsUnreadable(n) || n.DataAtom == atom.Pre || jsonx.OpensContainer(text) {
 			text = strings.TrimSpace(sourceText(n, nil))
 		}
+		text = markdown.WithoutTags(text)
 		if data, ok := embeddedJSON(text); ok {
 			out.WriteString(jsonx.Compact(data))
 		} else {

@@ -1,7 +1,6 @@
 package html
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,19 +14,23 @@ import (
 // littleText is less than any real article has.
 const littleText = 400
 
-// unseen returns notes on what a browser would show in the place of the page.
-// If that is an article which the page has as data, it adds it to the page.
-func (c *converter) unseen(page *html.Node) (notes []string) {
+// noteUnseen tells what a browser would show in the place of the page. If that
+// is an article which the page has as data, it adds it to the page.
+func (c *converter) noteUnseen(page *html.Node, data scriptData) {
 	if target := c.absolute(refreshTarget(page)); target != "" && target != c.page {
-		notes = append(notes, "The page sends browsers on to "+target)
+		c.Note("The page sends browsers on to " + target)
 	}
 	switch {
 	case addLinkedArticle(page):
-		notes = append(notes, "The article is from the page's JSON-LD, since scripts, which are not run here, would show it.")
+		c.Note("The article is from the page's JSON-LD, since scripts, which are not run here, would show it.")
 	case isShell(page):
-		notes = append(notes, "This page is an empty JavaScript shell: its content is made by scripts, which are not run here. "+shellAdvice(page))
+		note := "This page is an empty JavaScript shell: its content is made by scripts, which are not run here."
+		if data.selector == "" {
+			note += ` Look for the API that it calls with view "raw".`
+		}
+		c.Note(note)
+		c.noteData(data)
 	}
-	return notes
 }
 
 // refreshTarget returns the address in a tag such as <meta http-equiv=refresh content="0; url='next'">.
@@ -53,24 +56,18 @@ func isShell(page *html.Node) bool {
 		return false
 	}
 	isEmptyMount := func(n *html.Node) bool {
-		return slices.Contains(mountPoints, dom.Attr(n, "id")) && !dom.HasText(n, len("Loading, please wait… ")) && dom.First(n, dom.Is(atom.H1, atom.P, atom.Input)) == nil
+		if !slices.Contains(mountPoints, dom.Attr(n, "id")) {
+			return false
+		}
+		return !dom.HasText(n, len("Loading, please wait… ")) && dom.First(n, dom.Is(atom.H1, atom.P, atom.Input)) == nil
 	}
 	for n := range dom.Readable(page) {
-		isContent := n.DataAtom == atom.Input || n.DataAtom == atom.Frame || n.Type == html.TextNode && strings.TrimSpace(n.Data) != ""
+		isContent := dom.Is(atom.Input, atom.Frame)(n) || dom.HasWords(n)
 		if isContent && dom.Closest(n, dom.Is(atom.Noscript)) == nil {
 			return dom.First(page, isEmptyMount) != nil
 		}
 	}
 	return true
-}
-
-func shellAdvice(page *html.Node) string {
-	for _, kind := range []string{"application/json", "application/ld+json"} {
-		if dom.First(page, isScript(kind)) != nil {
-			return fmt.Sprintf(`It has data, which jq reads with selector "script[type='%s']".`, kind)
-		}
-	}
-	return `Look for the API that it calls with view "raw".`
 }
 
 func isScript(kind string) dom.Test {

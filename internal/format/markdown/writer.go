@@ -68,11 +68,14 @@ func (w *Writer) Note(note string) {
 	}
 }
 
-// Document returns what was written. If that is nothing, and no note says why, it adds one.
-func (w *Writer) Document() *document.Document {
+// Document returns what was written.
+func (w *Writer) Document() *document.Document { return w.DocumentOr("The file has no text.") }
+
+// DocumentOr is [Writer.Document] with the note to give if there is no text, and no other note says why.
+func (w *Writer) DocumentOr(whyEmpty string) *document.Document {
 	w.closeCode()
 	if len(w.out) == 0 && len(w.notes) == 0 {
-		w.Note("The file has no text.")
+		w.Note(whyEmpty)
 	}
 	d := w.sections.document(string(w.out))
 	d.Notes = w.notes

@@ -68,8 +68,15 @@ func Classes(n *html.Node) iter.Seq[string] {
 func HasClass(n *html.Node, names ...string) bool { return HasToken(n, "class", names...) }
 
 // ClassHasWord reports whether one of words is among the [Words] of n's classes.
-func ClassHasWord(n *html.Node, words ...string) bool {
-	for word := range Words(Attr(n, "class")) {
+func ClassHasWord(n *html.Node, words ...string) bool { return HasWord(Attr(n, "class"), words...) }
+
+// HasWord reports whether one of words is among the [Words] of name.
+func HasWord(name string, words ...string) bool {
+	// Few names get past this, which allows for a capital at the start of a word.
+	if name == "" || !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word[1:]) }) {
+		return false
+	}
+	for word := range Words(name) {
 		if slices.Contains(words, word) {
 			return true
 		}
@@ -117,6 +124,14 @@ func InputType(n *html.Node) string { return strings.ToLower(Attr(n, "type")) }
 
 // IsSubmit reports whether n is a button element that submits a form.
 func IsSubmit(n *html.Node) bool {
-	kind := InputType(n)
-	return n.DataAtom == atom.Button && (kind == "submit" || kind == "") && (Has(n, "form") || Closest(n, Is(atom.Form)) != nil)
+	if n.DataAtom != atom.Button || !Has(n, "form") && Closest(n, Is(atom.Form)) == nil {
+		return false
+	}
+	switch InputType(n) {
+	case "submit":
+		return true
+	case "reset", "button":
+		return false
+	}
+	return !Has(n, "command") && !Has(n, "commandfor")
 }

@@ -127,6 +127,11 @@ func IsUnreadable(n *html.Node) bool {
 // IsHidden reports whether n has the hidden attribute, which in a rewritten page stands for every way of hiding.
 func IsHidden(n *html.Node) bool { return Has(n, "hidden") }
 
+// HasWords picks the text nodes that are not blank.
+func HasWords(n *html.Node) bool {
+	return n.Type == html.TextNode && strings.TrimSpace(n.Data) != ""
+}
+
 // IsMain picks the main landmark.
 func IsMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attr(n, "role") == "main" }
 

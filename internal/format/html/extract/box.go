@@ -12,9 +12,9 @@ import (
 // A box is an element with the measure of what is still in it.
 type box struct {
 	amount
-	node                *html.Node
-	parent, first, next *box
-	isDropped           bool
+	node                          *html.Node
+	parent, first, previous, next *box
+	isDropped                     bool
 	// inTable is set inside a table of data, of which no part is furniture.
 	inTable bool
 	// hint is kept once it has been worked out.
@@ -54,17 +54,27 @@ func (b *box) root() *box {
 	return b
 }
 
+// liesIn reports whether b is outer, or is inside it.
+func (b *box) liesIn(outer *box) bool {
+	for b != nil && b != outer {
+		b = b.parent
+	}
+	return b != nil
+}
+
 // within reports whether b lies in an element with one of the tags.
 func (b *box) within(tags ...atom.Atom) bool { return dom.Closest(b.node, dom.Is(tags...)) != nil }
 
 // drop leaves b out, and takes its measure from the boxes around it.
 func (b *box) drop() {
+	gone := b.amount
+	gone.buttons = 0 // a box is known by its buttons even after they have gone
 	b.isDropped = true
-	if b.amount == (amount{}) {
+	if gone == (amount{}) {
 		return
 	}
 	for outer := b.parent; outer != nil; outer = outer.parent {
-		outer.add(b.amount, -1)
+		outer.add(gone, -1)
 	}
 }
 

@@ -12,45 +12,44 @@ import (
 const (
 	// littleText is less than any real page has.
 	littleText = 200
-	// muchProse is enough to say where on a page its text lies.
+	// muchProse is enough to say where on a page its text lies, and too much to leave out in silence.
 	muchProse = 500
 )
 
-// Prune removes from a page what surrounds its main content, and returns how
-// many bytes of sentences went with that.
+// Prune removes from a rewritten page what surrounds its main content. It returns
+// how many bytes of text went, or 0 if they were too few to be worth telling.
+// The labels of menus do not count.
 func Prune(page *html.Node) (lost int) {
 	body := dom.First(page, dom.Is(atom.Body))
 	if body == nil {
 		return 0
 	}
 	root, kind := measure(body), kindOf(page)
-	before := root.sentences
+	whole := root.amount
 
-	dropAll(root.outermost(isConcealed))
 	core := trustedMain(root, kind)
+	menuLabels := dropFurniture(root, core, isLandmark)
+	dropAll(root.outermost(isBriefAndHidden))
+	menuLabels += dropFurniture(root, core, func(b *box) bool { return isSideForm(b, core, kind) || isNamedFurniture(b, kind) })
 	narrowToMain(root, core, kind)
-	dropFurniture(core, isLandmark)
-	dropFurniture(core, func(b *box) bool { return isNamedFurniture(b, kind) })
-	dropFurniture(core, func(b *box) bool { return isSideForm(b, core, kind) })
-	if kind == article {
-		dropComments(core)
-	}
-	if kind == article && core.prose >= muchProse {
-		dropFurniture(core, isArticleExtra)
+	if kind == article && !dropComments(core) {
+		kind = thread
 	}
 	if kind != manual && core.prose >= muchProse {
-		text := densest(core, kind)
-		narrowToText(core, text, kind)
-		if kind == article && 2*text.prose > text.text {
-			dropFurniture(text, isTeaser)
-		}
+		narrowToText(core, kind)
 	}
 
 	if root.text == 0 && root.controls == 0 { // the furniture is all that there is
 		return 0
 	}
 	root.cut()
-	return before - root.sentences
+	const notableShare = 0.1
+	lost = whole.text - root.text - menuLabels
+	isNotable := lost >= littleText && share(lost, root.text) >= notableShare
+	if !isNotable && whole.sentences-root.sentences < muchProse {
+		return 0
+	}
+	return lost
 }
 
 // trustedMain returns the page's main landmark if it has one that is more than a token, and else root.
@@ -59,45 +58,71 @@ func trustedMain(root *box, kind pageKind) *box {
 	if len(mains) != 1 {
 		return root
 	}
-	main, outside := mains[0], root.sentences
-	for _, b := range root.outermost(func(b *box) bool { return b == main || b.mains == 0 && (isLandmark(b) || isNamedFurniture(b, kind)) }) {
-		outside -= b.sentences
+	main, outside := mains[0], root.sentences-mains[0].sentences
+	isAround := func(b *box) bool { return b.mains == 0 && (isLandmark(b) || isNamedFurniture(b, kind)) }
+	for _, b := range root.outermost(func(b *box) bool { return b == main || isAround(b) }) {
+		if b != main {
+			outside -= b.sentences
+		}
 	}
-	if isToken := main.text < littleText && main.titles < root.titles; outside > 2*main.text && (isToken || outside > littleText) {
+	isToken := main.text < littleText && main.titles < root.titles
+	if outside > 2*main.text && (isToken || outside > littleText) {
 		return root
 	}
 	return main
 }
 
-// dropFurniture drops what a test picks from core, but for what holds a title,
-// code, data or much of the prose, whatever it is called.
-func dropFurniture(core *box, isFurniture func(*box) bool) {
-	const mostOfProse, longIntroduction = 0.5, 1000
-	found := core.outermost(func(b *box) bool {
-		isSlight := share(b.prose, core.prose) < mostOfProse || b.prose < muchProse
-		return b.titles == 0 && b.mains == 0 && b.data == 0 && !b.inTable && isSlight && isFurniture(b)
-	})
+// dropFurniture drops what a test picks from within, but for what is essential
+// to core, whatever it is called. It returns the size of the labels that went.
+func dropFurniture(within, core *box, isFurniture func(*box) bool) (labels int) {
+	found := within.outermost(func(b *box) bool { return !isEssential(b, core) && isFurniture(b) })
 	rest := core.text
 	for _, b := range found {
-		rest -= b.text
+		if b.liesIn(core) {
+			rest -= b.text
+		}
 	}
 	for _, b := range found {
-		// On an index page the navigation is the content.
-		isIndex := dom.IsMain(core.node) && b.text > rest && rest < longIntroduction && b.anchors > 1 || b.text >= littleText && rest < littleText && core.controls == b.controls
-		if !isIndex {
+		if !b.liesIn(core) || !isIndex(b, core, rest) {
+			labels += b.labels
 			b.drop()
 		}
 	}
+	return labels
 }
 
-// dropComments leaves out an article's comments, unless there is little else.
-func dropComments(core *box) {
-	comments := core.outermost(func(b *box) bool { return b.titles == 0 && b.mains == 0 && b.hints()&comment != 0 })
+// isEssential reports whether b holds the title, code, data or most of core's prose.
+func isEssential(b, core *box) bool {
+	if b.mains > 0 || b.inTable {
+		return true
+	}
+	holdsProse := b.prose >= muchProse && 2*b.prose >= core.prose
+	return b.titles > 0 || b.data > 0 || holdsProse && b.liesIn(core)
+}
+
+// isIndex reports whether navigation is the content, since so little else would remain.
+func isIndex(b, core *box, rest int) bool {
+	const longIntroduction = 1000
+	outweighs := b.anchors > 1 && b.text > rest && rest < longIntroduction
+	isAll := b.text >= littleText && rest < littleText && core.controls == b.controls
+	isListing := b.besideLabels() > 2*rest && !isLandmark(b)
+	return isAll || outweighs && (dom.IsMain(core.node) || isListing)
+}
+
+// dropComments leaves out an article's comments. It reports false if they dwarf
+// a short text, as the replies to a question do.
+func dropComments(core *box) (isArticle bool) {
+	comments := core.outermost(func(b *box) bool {
+		return b.hints()&comment != 0 && b.titles+b.mains == 0 && !isWithinText(b)
+	})
 	rest := core.sentences
 	for _, b := range comments {
 		rest -= b.sentences
 	}
-	if rest >= muchProse {
-		dropAll(comments)
+	const shortText = 2000
+	if rest < shortText && 4*rest < core.sentences {
+		return false
 	}
+	dropAll(comments)
+	return true
 }

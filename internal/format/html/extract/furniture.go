@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -10,19 +11,15 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
-// isConcealed picks what is hidden, and too slight to be content.
-func isConcealed(b *box) bool {
+// isBriefAndHidden picks short hidden text, but for an answer, a row or a cell that a script may show.
+func isBriefAndHidden(b *box) bool {
 	n := b.node
-	if len(n.Attr) == 0 || b.prose > 0 || b.text-b.links >= littleText {
+	if !dom.IsHidden(n) || b.prose > 0 || b.text >= littleText {
 		return false
 	}
-	if dom.IsHidden(n) {
-		before := dom.Previous(n)
-		mayOpen := dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n) || dom.IsBlock(n) && before != nil && dom.IsHeading(before)
-		return !mayOpen
-	}
-	// In a table, what is hidden from screen readers may be all that a cell says.
-	return dom.Attr(n, "aria-hidden") == "true" && !b.inTable && b.titles+b.controls == 0 && b.sentences == 0
+	before := dom.Previous(n)
+	isAnswer := dom.IsBlock(n) && before != nil && dom.IsHeading(before)
+	return !isAnswer && !dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n)
 }
 
 var furnitureRoles = []string{"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "tooltip"}
@@ -35,13 +32,14 @@ func isLandmark(b *box) bool {
 		return true
 	case n.DataAtom == atom.Noscript:
 		return b.text < littleText && strings.Contains(strings.ToLower(dom.Text(n)), "javascript")
-	case n.DataAtom == atom.Button || role == "button":
+	case n.DataAtom == atom.Button || role == "button" || isCallToAction(b):
 		return isMereButton(b)
-	case n.DataAtom == atom.Header || n.DataAtom == atom.Footer || role == "banner" || role == "contentinfo":
+	case dom.Is(atom.Header, atom.Footer)(n) || role == "banner" || role == "contentinfo":
 		return isOfPage(n)
 	case n.DataAtom == atom.Aside || role == "complementary":
 		isNote := dom.HasToken(n, "role", "note", "doc-footnote") || dom.ClassHasWord(n, "footnote", "quote", "note")
-		return !isNote && (b.isMostlyLinks() && b.anchors > 1 || isOfPage(n))
+		isMenu := b.linkShare() > fewLinks && b.anchors > 1
+		return !isNote && (isMenu || isOfPage(n))
 	}
 	return false
 }
@@ -51,7 +49,22 @@ func isMereButton(b *box) bool {
 	const longLabel = 60
 	n := b.node
 	holdsState := dom.Has(n, "aria-checked") || dom.Has(n, "disabled") || dom.Attr(n, "role") == "tab"
-	return b.text < longLabel && b.headings == 0 && !holdsState && !dom.IsOpener(n) && !dom.IsHeading(n.Parent) && !dom.IsSubmit(n) && !b.within(atom.Dt, atom.P)
+	if b.text >= longLabel || holdsState || dom.IsSubmit(n) {
+		return false
+	}
+	isTitle := b.headings > 0 || dom.IsHeading(n.Parent) || dom.IsOpener(n)
+	return !isTitle && !b.within(atom.Dt, atom.P)
+}
+
+// isCallToAction picks a link that is styled as a button on a page of prose, unless it gives a file.
+func isCallToAction(b *box) bool {
+	n := b.node
+	if n.DataAtom != atom.A || !dom.ClassHasWord(n, "btn", "button") || b.root().prose < muchProse {
+		return false
+	}
+	address, _, _ := strings.Cut(dom.Attr(n, "href"), "?")
+	isPage := slices.Contains([]string{"", ".html", ".htm", ".php", ".aspx"}, path.Ext(address))
+	return isPage && b.facts == 0 && !strings.Contains(strings.ToLower(dom.Text(n)), "download")
 }
 
 // isOfPage reports whether a header, a footer or an aside belongs to the page, and not to a part of its content.
@@ -73,17 +86,20 @@ func isSideForm(b, core *box, kind pageKind) bool {
 		return core.text > b.text || core.controls > b.controls
 	}
 	asksForEmail := func(n *html.Node) bool { return dom.InputType(n) == "email" && dom.Attr(n, "value") == "" }
-	return core.prose >= muchProse && (kind == article || b.controls == 1 && dom.First(b.node, asksForEmail) != nil)
+	isSignUp := b.controls == 1 && dom.First(b.node, asksForEmail) != nil
+	return core.prose >= muchProse && (kind == article || isSignUp)
 }
 
 func isSearchBox(n *html.Node) bool {
 	return n.DataAtom == atom.Input && (dom.InputType(n) == "search" || dom.HasToken(n, "name", "q", "s", "search", "query", "keywords"))
 }
 
-// isTeaser picks a block of links that is no part of an article's text, as a plain list of links is.
+// isTeaser picks a block of links with pictures or headings, which is no part of an article's text.
 func isTeaser(b *box) bool {
-	if !dom.IsBlock(b.node) || dom.IsHeading(b.node) || isFlow(b) || !b.isMostlyLinks() || b.prose > 0 {
+	isContainer := dom.IsBlock(b.node) && !dom.IsHeading(b.node) && !isFlow(b)
+	isLinks := b.anchors > 1 && b.isMostlyLinks() && b.prose == 0
+	if !isContainer || !isLinks || b.within(atom.Li, atom.Dl, atom.Td) {
 		return false
 	}
-	return (b.images > 0 || dom.First(b.node, dom.Is(atom.Li, atom.Dt, atom.Td, atom.Code)) == nil) && b.anchors > 1 && !b.within(atom.Li, atom.Dl, atom.Td)
+	return b.images+b.headings > 0
 }

@@ -37,7 +37,7 @@ func kindOf(page *html.Node) (kind pageKind) {
 			for _, match := range typeKey.FindAllStringSubmatch(n.FirstChild.Data, -1) {
 				kind = max(kind, schemaKind(match[1]))
 			}
-		case strings.Contains(dom.Attr(n, "class"), "entry") && dom.HasClass(n, "hentry", "h-entry"):
+		case dom.HasClass(n, "hentry", "h-entry"):
 			entries++
 		default:
 			kind = max(kind, schemaKind(dom.Attr(n, "itemtype")))

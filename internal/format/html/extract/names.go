@@ -13,16 +13,12 @@ import (
 type hint uint8
 
 const (
-	// menu marks furniture only on something that is mostly links, or has no prose.
+	// menu suggests links or buttons, and so never prose.
 	menu hint = 1 << iota
-	// frame marks furniture even on prose.
-	frame
-	// aside is as frame, except in a manual, where it would be the author's word.
+	// aside suggests what stands beside the content, and may be prose.
 	aside
-	// sidebar is as aside, except among paragraphs.
-	sidebar
-	// extra marks what is furniture beside an article, and may be content elsewhere.
-	extra
+	// footer is an aside that documentation tools add too.
+	footer
 	author
 	comment
 	reply
@@ -30,12 +26,11 @@ const (
 
 var hintOfWord = byWord(map[hint]string{
 	menu: "nav navbar navigation menu mainmenu submenu megamenu breadcrumb breadcrumbs pagination pager toolbar skip " +
-		"ad share sharing social tags actions upsell sphinxsidebar",
-	frame:   "footer navheader navfooter",
-	aside:   "related recommended similar trending newsletter subscribe signup cookie consent gdpr modal popup ads advert advertisement sponsored",
-	sidebar: "sidebar",
-	extra:   "bio gallery carousel slideshow recent popular rail cta credit",
-	author:  "author",
+		"ad share sharing social tags actions upsell dropdown filter",
+	aside: "sidebar sphinxsidebar related recommended similar trending newsletter subscribe signup cookie consent gdpr modal popup " +
+		"ads advert advertisement sponsored copyright",
+	footer:  "footer navheader navfooter",
+	author:  "author bio",
 	comment: "comment comments commentlist respond",
 	reply:   "comment comments reply replies answer answers",
 })
@@ -50,87 +45,121 @@ func byWord(lists map[hint]string) map[string]hint {
 	return hints
 }
 
-// hints gathers what the names of b suggest. Those of a heading, a definition or
-// a part of a sentence tell its subject, and suggest nothing.
+// hints gathers what the names of b suggest.
 func (b *box) hints() hint {
 	n := b.node
 	if b.hasHints || len(n.Attr) == 0 {
 		return b.hint
 	}
 	b.hasHints = true
-	for class := range strings.FieldsSeq(dom.Attr(n, "class")) {
+	for class := range dom.Classes(n) {
 		b.hint |= hintsOf(class)
 	}
-	if byID := hintsOf(dom.Attr(n, "id")); byID != 0 && !isSectionOfManual(b) {
+	if byID := hintsOf(dom.Attr(n, "id")); byID != 0 && !isIDOfSubject(b) {
 		b.hint |= byID
 	}
-	if b.hint != 0 && (dom.IsHeading(n) || dom.Is(atom.Dl, atom.Dt, atom.Dd, atom.Code)(n) || isInSentence(b)) {
+	if b.hint != 0 && isNamedBySubject(n) {
 		b.hint = 0
+	}
+	if dom.IsHidden(n) && b.text >= littleText {
+		b.hint |= aside
 	}
 	return b.hint
 }
 
+// hintsOf reads a name up to a word that changes the sense of the rest: has-sidebar
+// is no sidebar, and the footer of a card or of a comment is not the page's.
 func hintsOf(name string) (all hint) {
 	for word := range dom.Words(name) {
-		switch word {
-		case "has", "with", "no", "tag", "category": // has-sidebar is no sidebar
-			return all
-		}
 		all |= hintOfWord[word]
+		switch word {
+		case "has", "with", "no", "tag", "category", "card", "item", "tile":
+			return all
+		case "comment":
+			return all | hintsOf(name[strings.Index(strings.ToLower(name), word)+len(word):])&menu
+		}
 	}
 	return all
 }
 
-// isSectionOfManual reports whether b's id is likely to be made from its subject.
-func isSectionOfManual(b *box) bool {
+// isIDOfSubject reports whether b's id is likely to be made from its subject, for links to lead to.
+func isIDOfSubject(b *box) bool {
 	n := b.node
-	if !dom.Has(n, "class") && n.DataAtom == atom.Section || dom.ClassHasWord(n, "detail", "sect", "chapter", "refentry", "refsect") || dom.HasClass(n, "section") {
+	isSection := n.DataAtom == atom.Section && !dom.Has(n, "class") || dom.HasClass(n, "section")
+	if isSection || dom.ClassHasWord(n, "detail", "sect", "chapter", "refentry", "refsect") {
 		return b.headings > 0
 	}
-	return n.DataAtom == atom.A || n.DataAtom == atom.P || n.DataAtom == atom.Tr || n.DataAtom == atom.Table
+	return dom.Is(atom.A, atom.P, atom.Tr, atom.Table)(n)
 }
 
-func isInSentence(b *box) bool {
-	if dom.IsBlock(b.node) {
-		return false
-	}
-	block := dom.Closest(b.node, dom.IsBlock)
-	return block != nil && (dom.Is(atom.P, atom.Dt, atom.Dd)(block) || dom.IsHeading(block))
-}
-
-func isNamedFurniture(b *box, kind pageKind) bool {
-	switch h := b.hints(); {
-	case h == 0 || isMainForm(b):
-		return false
-	case h&frame != 0:
-		return kind == article || h&reply == 0 // a reply's footer says who wrote it
-	case kind == manual:
-		return h&(menu|sidebar) != 0 && b.isMostlyLinks() && !isFlow(b) || h&menu != 0 && b.sentences == 0 && b.anchors > 1
-	case h&aside != 0 || h&sidebar != 0 && !isAmongParagraphs(b):
+// isNamedBySubject picks a heading, a definition and a part of a sentence, whose names suggest nothing.
+func isNamedBySubject(n *html.Node) bool {
+	if dom.IsHeading(n) || dom.Is(atom.Dl, atom.Dt, atom.Dd, atom.Code)(n) {
 		return true
-	default:
-		return h&menu != 0 && (b.prose == 0 && !isSubmitRow(b) || b.isMostlyLinks())
 	}
+	block := dom.Closest(n, dom.IsBlock)
+	if dom.IsBlock(n) || block == nil {
+		return false
+	}
+	return dom.Is(atom.P, atom.Dt, atom.Dd)(block) || dom.IsHeading(block)
 }
+
+// isNamedFurniture picks what a name calls furniture, if what it holds or where it stands bears that out.
+func isNamedFurniture(b *box, kind pageKind) bool {
+	h := b.hints() & (menu | aside | footer)
+	if kind == article && isBiography(b) {
+		h |= aside
+	}
+	switch {
+	case h == 0 || isMainForm(b) || isSubmitRow(b):
+		return false
+	case kind == manual && h&footer == 0:
+		return isMenuOfManual(b)
+	case dom.IsHidden(b.node) && !b.isMostlyLabels():
+		return !isAmongContent(b)
+	case h == menu && outgrowsMenu(b):
+		return false
+	case b.isMostlyLinks() || saysNothing(b):
+		return true
+	case h != menu && isPrompt(b):
+		return true
+	}
+	return !isAmongContent(b)
+}
+
+// isBiography tells a box about the author from a byline, which stays.
+func isBiography(b *box) bool { return b.hints()&author != 0 && (b.prose > 0 || b.anchors > 2) }
+
+// isMenuOfManual trusts no name but that of a menu or a sidebar, since the others are the author's own.
+func isMenuOfManual(b *box) bool {
+	if b.hints()&menu != 0 && b.sentences == 0 && b.anchors > 1 {
+		return true
+	}
+	isNamed := b.hints()&menu != 0 || dom.ClassHasWord(b.node, "sidebar", "sphinxsidebar")
+	return isNamed && b.isMostlyLinks() && !isFlow(b)
+}
+
+// outgrowsMenu reports whether b has prose, or more than labels in its links.
+func outgrowsMenu(b *box) bool {
+	return b.prose > 0 && !b.isMostlyLinks() || b.text > muchProse && !b.isMostlyLabels()
+}
+
+// saysNothing reports whether b has just a word or two, or the caption of some links.
+func saysNothing(b *box) bool {
+	return b.facts == 0 && (b.anchors+b.buttons > 0 || len(strings.Fields(dom.Text(b.node))) <= 2)
+}
+
+// isPrompt reports whether b is a few sentences that ask for a click or an address.
+func isPrompt(b *box) bool { return b.controls+b.buttons > 0 && b.text < muchProse }
 
 // isMainForm reports whether b has fields to fill in and little beside it, as on a page for signing up.
 func isMainForm(b *box) bool {
 	return b.controls > 1 && b.anchors <= b.controls && b.root().text-b.text < littleText
 }
 
-func isAmongParagraphs(b *box) bool {
-	isText := func(n *html.Node) bool { return n != nil && (n.DataAtom == atom.P || dom.IsHeading(n)) }
-	return !b.isMostlyLinks() && (isText(dom.Previous(b.node)) || isText(dom.Next(b.node)))
-}
-
-// isSubmitRow reports whether b holds the buttons of a form around it.
+// isSubmitRow reports whether b holds just the buttons of a form around it.
 func isSubmitRow(b *box) bool {
-	return b.within(atom.Form) && dom.First(b.node, dom.Is(atom.Button, atom.Input)) != nil
-}
-
-func isArticleExtra(b *box) bool {
-	h := b.hints()
-	return h&extra != 0 || h&author != 0 && b.prose > 0 // a byline stays, and a biography goes
+	return b.hints() == menu && !b.isMostlyLinks() && b.within(atom.Form) && dom.First(b.node, dom.Is(atom.Button, atom.Input)) != nil
 }
 
 func isReply(b *box) bool { return b.text > b.links && b.hints()&reply != 0 }

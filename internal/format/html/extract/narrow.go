@@ -17,7 +17,10 @@ func densest(core *box, kind pageKind) *box {
 				best = child
 			}
 		}
-		if best == nil || isPartOfText(best, kind) || kind != article && best.titles < inner.titles {
+		if best == nil || isPartOfText(best, kind) {
+			return inner
+		}
+		if kind != article && best.titles < inner.titles {
 			return inner
 		}
 		inner = best
@@ -30,11 +33,13 @@ func isPartOfText(b *box, kind pageKind) bool {
 		return true
 	}
 	class := dom.Attr(b.node, "class")
+	isDistinctive := class != "" || b.node.DataAtom != atom.Div
 	for sibling := range b.parent.children() {
-		isAlike := sibling.node.Data == b.node.Data && dom.Attr(sibling.node, "class") == class && (class != "" || b.node.DataAtom != atom.Div)
+		isAlike := isDistinctive && sibling.node.Data == b.node.Data && dom.Attr(sibling.node, "class") == class
 		// The rows of an article's layout are alike too.
 		continues := isAlike && sibling.text > 0 && (kind != article || sibling.isMostlyProse())
-		if sibling != b && (continues || isFlow(sibling) && sibling.sentences > 0) {
+		isParagraph := isFlow(sibling) && sibling.sentences > 0
+		if sibling != b && (continues || isParagraph) {
 			return true
 		}
 	}
@@ -46,23 +51,47 @@ func isFlow(b *box) bool {
 	return dom.Is(atom.P, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dd, atom.Blockquote, atom.Pre)(b.node)
 }
 
-// narrowToMain drops what lies outside the main landmark, but for the title and the replies.
+// narrowToMain drops what lies outside the main landmark, but for the title. A
+// page that is no article also keeps its replies, sections and long texts.
 func narrowToMain(root, main *box, kind pageKind) {
-	narrow(root, main, func(b *box, _ bool) bool { return kind != article && isReply(b) })
+	narrow(root, main, func(b *box, _ bool) bool {
+		return kind != article && (isReply(b) || isSection(b) || b.prose >= muchProse && b.isMostlyProse())
+	})
 }
 
 // narrowToText drops what lies in core and outside its text, but for the title,
-// the lead, code and data. A page that is no article also keeps its replies, its
-// forms, and each part that has a heading and few links.
-func narrowToText(core, text *box, kind pageKind) {
-	const fewLinks = 0.3
+// the lead, sections, code and data. An article also loses the teasers in its text. Another
+// page keeps its replies, its forms, and each part with prose or a heading and few links.
+func narrowToText(core *box, kind pageKind) {
+	text := densest(core, kind)
+	if kind != article && !text.isMostlyProse() {
+		return
+	}
 	narrow(core, text, func(b *box, followsTitle bool) bool {
-		isLead := followsTitle && b.isMostlyProse() && b.titles == 0 && b.images == 0 && !b.within(atom.Figure)
-		if isLead || b.data > 0 && (b.node.DataAtom == atom.Pre || b.node.DataAtom == atom.Table) || dom.IsMain(b.node) {
+		isData := b.data > 0 && dom.Is(atom.Pre, atom.Table)(b.node)
+		if isData || dom.IsMain(b.node) || followsTitle && isLead(b) {
 			return true
 		}
-		return kind != article && (isReply(b) || b.node.DataAtom == atom.Form || b.headings > 0 && b.linkShare() < fewLinks)
+		if kind == article {
+			return isSection(b) && b.images == 0
+		}
+		isPart := b.headings+b.prose > 0 && b.linkShare() < fewLinks
+		return isPart || isReply(b) || b.node.DataAtom == atom.Form
 	})
+	if kind == article && 2*text.prose > text.text {
+		dropFurniture(text, text, isTeaser)
+	}
+}
+
+// isSection picks some sentences under a heading, with next to no links.
+func isSection(b *box) bool {
+	const someSentences, nextToNone = 300, 0.1
+	isText := b.sentences >= someSentences && b.linkShare() < nextToNone
+	return isText && b.headings > 0 && b.controls == 0
+}
+
+func isLead(b *box) bool {
+	return b.isMostlyProse() && b.titles+b.images == 0 && !b.within(atom.Figure)
 }
 
 // narrow drops what lies in outer and beside inner. It keeps the nearest title

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // NextPage returns the reference of the page that continues this one, or "".
 func NextPage(page *html.Node) string {
 	next := dom.First(page, func(n *html.Node) bool {
-		return (n.DataAtom == atom.Link || n.DataAtom == atom.A) && dom.HasToken(n, "rel", "next") && leadsAway(n)
+		return dom.Is(atom.Link, atom.A)(n) && dom.HasToken(n, "rel", "next") && leadsAway(n)
 	})
 	if next != nil {
 		return dom.Attr(next, "href")
@@ -52,14 +53,8 @@ func isPager(n *html.Node) bool {
 		return false
 	}
 	for _, key := range []string{"class", "id", "aria-label"} {
-		name := dom.Attr(n, key)
-		if !strings.Contains(name, "ag") { // few names get further
-			continue
-		}
-		for word := range dom.Words(name) {
-			if word == "pagination" || word == "paginator" || word == "pager" || word == "paging" {
-				return true
-			}
+		if dom.HasWord(dom.Attr(n, key), "pagination", "paginator", "pager", "paging") {
+			return true
 		}
 	}
 	return false
@@ -79,7 +74,7 @@ func nextIn(pager *html.Node) *html.Node {
 		number, err := strconv.Atoi(strings.TrimSpace(n.Data))
 		switch link := dom.Closest(n, dom.Is(atom.A)); {
 		case err != nil || numbered != nil:
-		case link == nil || !leadsAway(link) || isCurrent(link) || isCurrent(link.Parent):
+		case link == nil || leadsToCurrent(link):
 			current = number
 		case current > 0 && number == current+1:
 			numbered = link
@@ -90,10 +85,15 @@ func nextIn(pager *html.Node) *html.Node {
 
 func isNamedNext(link *html.Node) bool {
 	label := dom.Text(link)
-	return isNextLabel(label) || label == "›" || label == ">" || label == "→" || dom.ClassHasWord(link, "next") || dom.ClassHasWord(link.Parent, "next") ||
-		strings.Contains(strings.ToLower(dom.FirstAttr(link, "aria-label", "title")), "next")
+	if isNextLabel(label) || slices.Contains([]string{"›", ">", "→"}, label) {
+		return true
+	}
+	return dom.ClassHasWord(link, "next") || dom.ClassHasWord(link.Parent, "next") || dom.HasWord(dom.FirstAttr(link, "aria-label", "title"), "next")
 }
 
-func isCurrent(n *html.Node) bool {
-	return dom.Has(n, "aria-current") || dom.ClassHasWord(n, "current", "active", "selected")
+func leadsToCurrent(link *html.Node) bool {
+	isCurrent := func(n *html.Node) bool {
+		return dom.Has(n, "aria-current") || dom.ClassHasWord(n, "current", "active", "selected")
+	}
+	return !leadsAway(link) || isCurrent(link) || isCurrent(link.Parent)
 }

@@ -79,7 +79,7 @@ func (st *styler) children(parent *html.Node, letters ink) (shows bool) {
 		if dom.IsElement(n) {
 			shows = st.element(n, letters) || shows
 		} else if !shows && !letters.isUnseen() {
-			shows = hasWords(n)
+			shows = dom.HasWords(n)
 		}
 	}
 	return shows
@@ -94,16 +94,21 @@ func (st *styler) judge(n *html.Node, s *style, inherited ink) (letters ink, isH
 		return ink{}, false
 	case s.isOutOfSight():
 		return letters, !st.whole[n] && !standsForPicture(n)
-	case isShut && (st.whole[n] || st.canBeOpened(n)):
+	case isShut && (st.whole[n] || st.canBeOpened(n) || !s.is(display, "none") && isAnimated(n)):
 		letters.isInvisible = false
 		return letters, false
 	}
 	return letters, s.isShut() || s.isCamouflaged()
 }
 
+// isAnimated reports whether n says that a script brings it into view.
+func isAnimated(n *html.Node) bool {
+	return dom.ClassHasWord(n, "animate", "animated", "animation", "fade", "reveal", "scroll", "lazy") || dom.Has(n, "data-w-id") || dom.Has(n, "data-aos")
+}
+
 // canBeOpened reports whether n, which is shut, is a panel or an answer.
 func (st *styler) canBeOpened(n *html.Node) bool {
-	if st.opened[n] || dom.HasToken(n, "role", "tabpanel") {
+	if st.opened[n] || dom.HasToken(n, "role", "tabpanel", "region") {
 		return true
 	}
 	if dom.ClassHasWord(n, "tab", "pane", "answer", "accordion", "collapse", "collapsed", "collapsible", "faq", "spoiler") {
@@ -134,16 +139,12 @@ func standsForPicture(n *html.Node) bool {
 	return place != nil && !dom.HasText(place, longLabel) && dom.Text(place) == dom.Text(n)
 }
 
-func hasWords(n *html.Node) bool {
-	return n.Type == html.TextNode && strings.TrimSpace(n.Data) != ""
-}
-
 func hide(n *html.Node) { n.Attr = append(n.Attr, html.Attribute{Key: "hidden"}) }
 
 // hideOwnText hides the text that lies directly in parent.
 func hideOwnText(parent *html.Node) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
-		if hasWords(n) && !dom.IsUnreadable(parent) {
+		if dom.HasWords(n) && !dom.IsUnreadable(parent) {
 			span := dom.NewElement(atom.Span)
 			parent.InsertBefore(span, n)
 			span.AppendChild(dom.Detach(n))
@@ -174,7 +175,7 @@ func onlyWrapperIn(parent *html.Node) (only *html.Node) {
 	for n := range parent.ChildNodes() {
 		switch {
 		case dom.IsUnreadable(n) || n.DataAtom == atom.Noscript:
-		case !hasWords(n) && !dom.HasText(n, 1):
+		case !dom.HasWords(n) && !dom.HasText(n, 1):
 		case only != nil || !dom.Is(atom.Html, atom.Body, atom.Div, atom.Article)(n):
 			return nil
 		default:

@@ -27,7 +27,10 @@ func layOut(n *html.Node, s *style) {
 
 // separate puts a space before n, unless it comes first or is a block.
 func separate(n *html.Node) {
-	if n.PrevSibling != nil && !dom.IsBlock(n) && (dom.IsElement(n) || n.Type == html.TextNode && dom.IsElement(n.PrevSibling)) {
+	if n.PrevSibling == nil || dom.IsBlock(n) {
+		return
+	}
+	if dom.IsElement(n) || dom.IsElement(n.PrevSibling) { // two texts are one item
 		n.Parent.InsertBefore(dom.NewText(" "), n)
 	}
 }
@@ -59,7 +62,7 @@ func retagTable(table *html.Node) {
 
 func hasTextOutside(parent *html.Node, isPart dom.Test) bool {
 	for n := range parent.ChildNodes() {
-		if hasWords(n) || !isPart(n) && !dom.IsUnreadable(n) && hasTextOutside(n, isPart) {
+		if dom.HasWords(n) || !isPart(n) && !dom.IsUnreadable(n) && hasTextOutside(n, isPart) {
 			return true
 		}
 	}

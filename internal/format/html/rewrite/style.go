@@ -108,19 +108,23 @@ func declarationsByClass(blocks map[string]string) map[string][]declaration {
 	return byClass
 }
 
-// onWideScreen returns the utility that a class such as md:flex or d-lg-none applies from some width up, or "".
-func onWideScreen(class string) string {
-	if screen, utility, found := strings.Cut(class, ":"); found && !strings.HasPrefix(screen, "max-") {
-		if _, isKnown := utilities[utility]; isKnown && (utility != "hidden" || slices.Contains(breakpoints, screen)) {
-			return utility // any state that shows an element counts, as one that a reader can bring about
-		}
-	}
+// onWideScreen returns what a class such as md:flex or d-lg-none declares from some width up.
+// One such as hover:block counts too, since a reader can bring its state about.
+func onWideScreen(class string) []declaration {
 	if rest, found := strings.CutPrefix(class, "d-"); found {
 		if screen, value, _ := strings.Cut(rest, "-"); slices.Contains(breakpoints, screen) {
-			return "d-" + value
+			return utilities["d-"+value]
 		}
 	}
-	return ""
+	condition, utility, found := strings.Cut(class, ":")
+	if !found {
+		return nil
+	}
+	isState := strings.Contains(condition, "hover") || strings.Contains(condition, "checked") || strings.Contains(condition, "open")
+	if slices.Contains(breakpoints, condition) || isState && utility != "hidden" {
+		return utilities[utility]
+	}
+	return nil
 }
 
 var breakpoints = []string{"sm", "md", "lg", "xl"}
@@ -142,9 +146,7 @@ func (s *style) read(n *html.Node, rules []*rule) {
 	var responsive []declaration
 	for class := range dom.Classes(n) {
 		s.apply(utilities[class])
-		if utility := onWideScreen(class); utility != "" {
-			responsive = append(responsive, utilities[utility]...)
-		}
+		responsive = append(responsive, onWideScreen(class)...)
 	}
 	for _, r := range rules {
 		s.apply(r.declarations)

@@ -110,7 +110,7 @@ func label(panel, tab *html.Node) {
 // firstWords returns the first piece of text under n.
 func firstWords(n *html.Node) string {
 	for n := range dom.Readable(n) {
-		if hasWords(n) {
+		if dom.HasWords(n) {
 			return dom.Collapsed(n.Data)
 		}
 	}
