@@ -66,6 +66,21 @@ func TestTheTermsHoldForEveryRequest(t *testing.T) {
 	}
 }
 
+func TestAWriteThatBreaksOffSaysThatItMayHaveArrived(t *testing.T) {
+	for want, handler := range map[string]http.HandlerFunc{
+		mayHaveArrived: testkit.Reset,
+		mayHaveArrived + " Its answer began with 201 Created.": testkit.Raw("HTTP/1.1 201 Created\r\nContent-Length: 9\r\n\r\n{"),
+	} {
+		origin, x := testkit.NewOrigin(t, handler), begin(t, Terms{})
+		_, err := x.Send(request(t, http.MethodGet, origin.URL), Reading{})
+		testkit.Fails(t, err)
+		testkit.Equal(t, len(x.Notes()), 0)
+		_, err = x.Send(request(t, http.MethodPost, origin.URL), Reading{})
+		testkit.Fails(t, err)
+		testkit.Equal(t, x.Notes(), []string{want})
+	}
+}
+
 func TestPatience(t *testing.T) {
 	for name, c := range map[string]struct {
 		patience Patience

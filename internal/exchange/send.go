@@ -30,6 +30,8 @@ const (
 	firstBackoff = 500 * time.Millisecond
 )
 
+const mayHaveArrived = "The write may have reached the server, so look there before you send it again."
+
 // Send sends req and reads its answer. A refusal that the deadline leaves no time to wait out is the reply.
 func (x *Exchange) Send(req *fetch.Request, how Reading) (*Reply, error) {
 	for try := 1; ; try++ {
@@ -56,7 +58,11 @@ func (x *Exchange) sendOnce(req *fetch.Request, how Reading) (*Reply, error) {
 		return nil, err
 	}
 	defer incoming.Close()
-	return incoming.Receive(how)
+	reply, err := incoming.Receive(how)
+	if err != nil && !x.Reads(req) {
+		x.Note(mayHaveArrived + " Its answer began with " + incoming.StatusLine() + ".")
+	}
+	return reply, err
 }
 
 // wait returns how long to wait after head, the answer to a try, and whether to at all.
@@ -111,7 +117,7 @@ func (x *Exchange) Open(req *fetch.Request) (*Incoming, error) {
 	response, err := x.service.Client.Do(x.clock, x.onTerms(req))
 	if err != nil {
 		if fetch.ErrorOf(err).MayHaveArrived && !x.Reads(req) {
-			x.Note("The write may have reached the server. Look there before you send it again.")
+			x.Note(mayHaveArrived)
 		}
 		return nil, err
 	}

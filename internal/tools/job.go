@@ -121,7 +121,7 @@ func (j *job) many(pattern batch.Pattern, build func(batch.Pattern) (*fetch.Requ
 			if j.edit != "" {
 				return j.itemEdit(req, item, preRead)
 			}
-			send := func() (*exchange.Reply, error) { return j.send(req, item, j.itemPaging(req)) }
+			send := func() (*exchange.Reply, error) { return j.send(req, item, j.itemPaging(req, item)) }
 			return batch.Task{Proposal: exchange.Proposal{Request: req}, Send: send}, nil
 		},
 	})
@@ -132,14 +132,16 @@ func (j *job) many(pattern batch.Pattern, build func(batch.Pattern) (*fetch.Requ
 }
 
 // itemPaging says how far to follow the answer for one item.
-func (j *job) itemPaging(req *fetch.Request) pager.Options {
-	switch {
-	case !j.pagesSource():
-		return pager.Options{MaxPages: j.paging.MaxPages, Next: j.paging.Next}
-	case j.exchange.Reads(req):
-		return pager.Options{MaxPages: j.paging.MaxPages}
+func (j *job) itemPaging(req *fetch.Request, item batch.Item) pager.Options {
+	paging := j.paging
+	paging.Item = string(item)
+	if j.pagesSource() {
+		paging.Next = ""
+		if !j.exchange.Reads(req) {
+			paging.MaxPages = 1
+		}
 	}
-	return pager.Options{}
+	return paging
 }
 
 // itemEdit returns the task that edits one item's document. That is read just

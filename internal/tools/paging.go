@@ -24,8 +24,8 @@ type pagedArgs struct {
 
 func (a *pagedArgs) pagedParams() []tool.Param {
 	return append(a.viewParams(),
-		tool.Int(&a.paging.MaxPages, "max_pages", 1, 1, pager.MaxPages, "Follow a paged JSON answer, and show it as one page."),
-		tool.String(&a.paging.Next, "next", "For cursors: jq over each page, giving a URL, an object to merge into the query or JSON body, or nothing to stop."),
+		tool.Int(&a.paging.MaxPages, "max_pages", 1, 1, pager.MaxPages, "Follow a paged JSON or XML answer, and show it as one page."),
+		tool.String(&a.paging.Next, "next", "For cursors: jq over each page ($page is its number), giving a URL, an object to merge into the query or body, or nothing to stop."),
 	)
 }
 
