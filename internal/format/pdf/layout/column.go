@@ -138,11 +138,16 @@ func splitAtGutters(rows []row, gutters []gutter) {
 	const minGap = 0.42
 	split(rows, func(before, after *word) bool {
 		next := sort.Search(len(gutters), func(i int) bool { return gutters[i].right > before.Right })
-		if after.glued || next == len(gutters) || gutters[next].ruled || gutters[next].left > after.Left {
+		if after.glued || next == len(gutters) {
 			return false
 		}
-		isWide := after.Left-before.Right > minGap*before.Size && !before.fixed
-		return isWide || isFigure(before.Text) && isFigure(after.Text)
+		g := gutters[next]
+		if g.ruled || g.left > after.Left {
+			return false
+		}
+		isWide := after.Left-before.Right > minGap*before.Size
+		isFlush := min(abs(g.left-before.Right), abs(g.right-after.Left)) < before.Size/20
+		return isFigure(before.Text) && isFigure(after.Text) || !before.fixed && (isWide || isFlush)
 	})
 }
 

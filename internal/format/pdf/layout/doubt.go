@@ -60,7 +60,7 @@ func (s *sheet) isTable(t *table) bool {
 	isRuled := len(t.level) >= 2
 	hasFigures := slices.ContainsFunc(columns[1:], func(c census) bool { return c.figures >= 2 && c.mostly(c.figures) })
 	isSparse := 5*all.pieces < 2*full*len(columns)
-	isRagged := 3*all.aligned < 2*all.pieces || full < 4 && 5*all.aligned < 4*all.pieces
+	isRagged := 3*all.aligned < 2*all.pieces || full < 6 && 5*all.aligned < 4*all.pieces
 	isAmidProse := 2*t.countRows(func(r row) bool { return len(r.phrases) == 1 && r.phrases[0].isLong() }) >= full
 	switch {
 	case isSparse, isRagged, isAmidProse && !hasFigures && !isRuled:
@@ -72,7 +72,7 @@ func (s *sheet) isTable(t *table) bool {
 	case full < 3:
 		return len(columns) > 2 && (isRuled || all.figures >= 2)
 	case len(columns) == 2:
-		isTerse := columns[1].long == 0 && 2*full > len(t.rows)
+		isTerse := columns[1].long == 0 && !columns[0].mostly(columns[0].long) && 4*full >= 3*len(t.rows)
 		return !columns[0].mostly(columns[0].markers) && (isRuled || hasFigures || isTerse)
 	}
 	return true
@@ -142,12 +142,14 @@ func (t *table) isProse() bool {
 }
 
 // isContents reports whether the rows are a table of contents or an index: titles
-// that end in pages, which rise or have leaders, and no other figure after a title.
+// that end in pages, which rise or have leaders, and no two columns of figures together.
 func (t *table) isContents(columns []census) bool {
 	isFigures := func(c census) bool { return c.mostly(c.figures) }
 	titles := slices.IndexFunc(columns, func(c census) bool { return !isFigures(c) })
-	if titles < 0 || slices.ContainsFunc(columns[titles:max(len(columns)-1, titles)], isFigures) {
-		return false
+	for i := titles + 1; i < len(columns); i++ {
+		if titles < 0 || isFigures(columns[i]) && isFigures(columns[i-1]) {
+			return false
+		}
 	}
 	led := t.countRows(func(r row) bool { return r.led })
 	last, pages, rises := 0, 0, true

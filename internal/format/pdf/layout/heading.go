@@ -95,7 +95,8 @@ var (
 	// chapter is a line that only numbers the heading under it.
 	chapter = regexp.MustCompile(`^(\pL+ +)?(\d+|[A-Z]|[IVX]+)\.?$`)
 	number  = regexp.MustCompile(`^(\d\d?|[A-Z]\.\d+)(\.\d+)*\.? `)
-	caption = regexp.MustCompile(`(?i)^(table|fig(ure|\.)?|chart|exhibit|listing) +[A-Z]?[-.]?\d`)
+	// caption names a table, a figure or an aside.
+	caption = regexp.MustCompile(`(?i)^((table|fig(ure|\.)?|chart|exhibit|listing) +[A-Z]?[-.]?\d|(note|tip|caution|warning|important):?$)`)
 )
 
 func depthOf(title string) int {

@@ -70,7 +70,8 @@ func (t *table) gather() {
 		isList := !isHead && t.isList(start, end) && (end-start > 2 || len(starts) < minRuledRecords)
 		isWhole := (isRuled || isHead) && !isList && !t.stacksFigures(start, end)
 		for i := start; i < end; i++ {
-			if i == start || t.dividesSpan(i) || !isWhole && !t.goesOn(i, pitch) {
+			isInRecord := i > start && !t.dividesSpan(i) && !t.startsAfterBlank(i)
+			if !isInRecord || !isWhole && !t.goesOn(i, pitch) {
 				t.cells = append(t.cells, make([][]piece, len(t.widths)))
 			}
 			record := t.cells[len(t.cells)-1]
@@ -132,6 +133,13 @@ func (t *table) recordPitch() float32 {
 	}
 	slices.Sort(pitches)
 	return pitches[len(pitches)/2]
+}
+
+// startsAfterBlank reports whether a row has a name and more, and room for a line above it.
+func (t *table) startsAfterBlank(i int) bool {
+	const minPitch = 1.9
+	r := t.rows[i]
+	return r.base-t.rows[i-1].base > minPitch*r.size && len(r.phrases) > 1 && !t.stub(i).isEmpty()
 }
 
 // dividesSpan reports whether a row has several pieces under one of the record so far.
