@@ -13,8 +13,8 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 )
 
-// compose writes pages, each under a heading whose anchor is page=N. So that a
-// match is listed with both, the document's map names the page beside each heading.
+// compose writes pages, each under a heading whose anchor is page=N. So that a match
+// is listed with both its page and its section, the page's other headings have that anchor too.
 func (f *file) compose(pages []page, options format.Options, extent string) (*document.Document, error) {
 	doc := &document.Document{Wrapped: true, Notes: slices.Concat([]string{extent}, f.notes, describeFlaws(pages))}
 	var text strings.Builder
@@ -27,12 +27,12 @@ func (f *file) compose(pages []page, options format.Options, extent string) (*do
 		if err != nil || text.Len() > markdown.MaxOutput {
 			return nil, tooMuchText(pages[0].number)
 		}
-		title := "Page " + strconv.Itoa(p.number)
-		doc.Headings = append(doc.Headings, document.Section{Level: 1, Title: title + under, Anchor: "page=" + strconv.Itoa(p.number), Start: text.Len()})
+		title, anchor := fmt.Sprint("Page ", p.number), fmt.Sprint("page=", p.number)
+		doc.Headings = append(doc.Headings, document.Section{Level: 1, Title: title + under, Anchor: anchor, Start: text.Len()})
 		text.WriteString("# " + title + "\n")
 		for _, h := range written.Headings {
 			under = ", in " + h.Title
-			doc.Headings = append(doc.Headings, document.Section{Level: h.Level, Title: h.Title + " (" + title + ")", Start: text.Len() + h.Start})
+			doc.Headings = append(doc.Headings, document.Section{Level: h.Level, Title: h.Title, Anchor: anchor, Start: text.Len() + h.Start})
 		}
 		if written.Text != "" {
 			text.WriteString(written.Text + "\n")
@@ -51,7 +51,7 @@ func (p page) write(plain bool) (_ *document.Document, err error) {
 		case layout.Heading:
 			w.Heading(b.Level+1, w.Inline(b.Spans), "")
 		case layout.Table:
-			w.Table(cellTexts(w, b.Rows))
+			w.Rows(len(b.Rows[0]), slices.Values(cellTexts(w, b.Rows)))
 		case layout.Code:
 			if b.Opens {
 				w.Code("")

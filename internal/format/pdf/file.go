@@ -3,6 +3,7 @@ package pdf
 import (
 	"sync"
 
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/pdfium"
@@ -41,6 +42,9 @@ func withFile[T any](read func(*file, format.Options) (*T, error)) func(format.S
 		result, err = read(warm.file, options)
 		if broken := warm.file.Err(); broken != nil {
 			coolDown()
+			if options.Section != "" {
+				broken = fault.Part.Assume(broken)
+			}
 			return nil, broken
 		}
 		pdfium.KeepSpare()

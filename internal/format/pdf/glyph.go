@@ -26,15 +26,19 @@ type textObject struct {
 	font  *font
 	// inkless text paints nothing, and white text nothing that would show on bare paper.
 	inkless, white bool
-	hidden         bool
+	// stencil text is inkless, but what is painted later shows through it.
+	stencil bool
+	hidden  bool
 }
 
 func (s *scene) readText(o object) textObject {
 	const minSize = 1 // point
 	m, f := s.matrixOf(o), s.fontOf(s.Call("FPDFTextObj_GetFont", o.handle))
 	size := s.Numbers("FPDFTextObj_GetFontSize", 1, o.handle).Float(0)
-	mode := s.Call("FPDFTextObj_GetTextRenderMode", o.handle) % modeCount
+	painting := s.Call("FPDFTextObj_GetTextRenderMode", o.handle)
+	mode := painting % modeCount
 	t := textObject{object: o, model: layout.Glyph{X: m.e, Y: m.f, Angle: angleOf(m.a*size, m.b*size)}, font: f}
+	t.stencil = painting == modeCount+invisibleMode
 	t.model.Bold = f.bold || mode == fillAndStrokeMode
 	t.model.Size = float32(math.Abs(float64(size*(m.a*m.d-m.b*m.c))) / math.Hypot(float64(m.a), float64(m.b)))
 	if mode == fillMode {

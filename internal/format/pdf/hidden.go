@@ -51,7 +51,7 @@ func (s *scene) hideInkless() {
 		}
 	}
 	for i, t := range s.texts {
-		if t.inkless {
+		if showsThrough := t.stencil && liesOn(t.box, s.backdrops); t.inkless && !showsThrough {
 			isScan := inklessOnImages > inkedOnImages && liesOn(t.box, s.images)
 			s.texts[i].hidden = !isScan && inked+inkedOnImages > 0
 		}

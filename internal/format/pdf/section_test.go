@@ -159,9 +159,10 @@ func TestHeadingsStandInForBookmarks(t *testing.T) {
 func TestAMatchLiesUnderItsHeadingAndItsPage(t *testing.T) {
 	doc, err := Format.Document(sourceOf(guide), format.Options{})
 	testkit.Must(t, err)
-	for match, want := range map[string]string{"for years": "Page 2, in Firing", "Stir": "In a pan (Page 2)"} {
+	for match, want := range map[string]string{"for years": "Page 2, in Firing", "Stir": "In a pan"} {
 		heading, _ := doc.HeadingAt(strings.Index(doc.Text, match))
 		testkit.Equal(t, heading.Title, want)
+		testkit.Equal(t, heading.Anchor, "page=2")
 	}
 }
 

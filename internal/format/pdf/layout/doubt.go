@@ -43,7 +43,7 @@ func (c *census) add(p piece, isAligned bool) {
 	count(&c.long, p.isLong())
 	count(&c.markers, p.isMarker())
 	count(&c.labels, p.isLabel())
-	count(&c.fields, p.first().field)
+	count(&c.fields, p.first().value != "")
 	count(&c.aligned, isAligned)
 }
 
@@ -59,7 +59,7 @@ func (s *sheet) isTable(t *table) bool {
 	code := t.countRows(func(r row) bool { return isCode(r.phrases) })
 	isRuled := len(t.level) >= 2
 	hasFigures := slices.ContainsFunc(columns[1:], func(c census) bool { return c.figures >= 2 && c.mostly(c.figures) })
-	isSparse := 5*all.pieces < 2*full*len(columns)
+	isSparse := 5*all.pieces < 2*full*len(columns) && len(t.rows[0].phrases) < len(columns)-1
 	isRagged := 3*all.aligned < 2*all.pieces || full < 6 && 5*all.aligned < 4*all.pieces
 	isAmidProse := 2*t.countRows(func(r row) bool { return len(r.phrases) == 1 && r.phrases[0].isLong() }) >= full
 	switch {
@@ -70,7 +70,7 @@ func (s *sheet) isTable(t *table) bool {
 	case 5*code >= 4*len(t.rows):
 		return full >= 3 && s.isTypewritten() && (hasFigures || len(columns) > 2)
 	case full < 3:
-		return len(columns) > 2 && (isRuled || all.figures >= 2)
+		return len(columns) > 2 && (isRuled || all.figures > 0 && all.long == 0)
 	case len(columns) == 2:
 		isTerse := columns[1].long == 0 && !columns[0].mostly(columns[0].long) && 4*full >= 3*len(t.rows)
 		return !columns[0].mostly(columns[0].markers) && (isRuled || hasFigures || isTerse)
@@ -102,13 +102,8 @@ func (t *table) isFormulas() bool {
 	return 4*formulas >= len(t.rows) && 2*figures < len(t.rows)
 }
 
-func (t *table) countRows(matches func(row) bool) (count int) {
-	for _, r := range t.rows {
-		if matches(r) {
-			count++
-		}
-	}
-	return count
+func (t *table) countRows(holds func(row) bool) int {
+	return t.count(0, len(t.rows), func(i int) bool { return holds(t.rows[i]) })
 }
 
 // isTypewritten reports whether nearly all of a sheet is in a fixed font, which then is no sign of code.

@@ -52,7 +52,7 @@ func fieldWord(f Field, byHeight []word) word {
 		return i
 	}
 	first := at(f.Box.Top - 1)
-	w := word{Span: markdown.Span{Text: f.Value}, field: true}
+	w := word{Span: markdown.Span{Text: f.Value}, value: f.Value}
 	if label, found := labelOf(f, byHeight[first:max(at(f.Box.Bottom+1), first)]); found {
 		w.setOn(label.base, label.Size)
 		w.order = label.order*slots + afterSlot
@@ -67,7 +67,7 @@ func fieldWord(f Field, byHeight []word) word {
 		}
 	}
 	w.Left = f.Box.Left
-	w.Right = min(f.Box.Right, w.Left+float32(utf8.RuneCountInString(w.Text))*w.Size/2)
+	w.Right = min(f.Box.Right, w.Left+float32(utf8.RuneCountInString(f.Value))*w.Size/2)
 	return w
 }
 

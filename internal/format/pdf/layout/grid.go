@@ -50,6 +50,7 @@ func gridTable(g grid, phrases []phrase) *table {
 	t := newTable(rows, gutters, g.ruling)
 	t.widenCells()
 	t.gather()
+	t.joinTallCells()
 	isFramedProse := len(g.level) < 3 && t.isProse()
 	if isFramedProse || len(t.cells) < 2 || t.fullRecords() < min(len(t.cells)-1, 2) {
 		return nil
@@ -138,7 +139,7 @@ func (s *sheet) turnedIn(area Box, others []*sheet) (guests []phrase) {
 		for _, p := range other.phrases {
 			if box := p.turned(s.angle - other.angle); other.angle%90 == 0 && area.holds(box) {
 				w := *p.first()
-				w.Box, w.Text, w.glued = box, textOf(cellOf([]piece{{phrase: p}})), false
+				w.Box, w.Text, w.glued = box, p.text(), false
 				w.setOn(box.midY(), w.Size)
 				guests = append(guests, newPhrase([]word{w}))
 			}
@@ -165,4 +166,55 @@ func (s *sheet) take(t *table, others ...*sheet) {
 		other.phrases = slices.DeleteFunc(other.phrases, func(p phrase) bool { return taken[p.first().order] })
 	}
 	s.tables = append(s.tables, t.block())
+}
+
+// joinTallCells puts the text of a ruled cell that spans records in the first of them.
+func (t *table) joinTallCells() {
+	tops := make([]float32, len(t.cells))
+	for i, record := range t.cells {
+		tops[i] = t.rows[len(t.rows)-1].midY()
+		for _, p := range slices.Concat(record...) {
+			tops[i] = min(tops[i], p.midY())
+		}
+	}
+	for column := range t.widths {
+		x := t.middleOf(column)
+		for start, end := 0, 1; start < len(t.cells); start, end = end, end+1 {
+			for end < len(t.cells) && len(within(t.level, tops[end-1], tops[end])) > 0 && !parts(t.level, tops[end-1], tops[end], x) {
+				end++
+			}
+			joinCell(t.cells[start:end], column)
+		}
+	}
+}
+
+func (t *table) middleOf(column int) float32 {
+	const inset = 3 * snap
+	if column == 0 {
+		return t.gutters[0].left - inset
+	}
+	return t.gutters[column-1].right + inset
+}
+
+// joinCell leaves a column as it is if its lines are not one paragraph: it only lacks its rules.
+func joinCell(records [][][]piece, column int) {
+	const maxPitch = 1.5
+	var lines []piece
+	filled := 0
+	for _, record := range records {
+		lines = append(lines, record[column]...)
+		filled += min(len(record[column]), 1)
+	}
+	for i := 1; i < len(lines); i++ {
+		if lines[i].base-lines[i-1].base > maxPitch*lines[i].size || lines[i].figure && lines[i-1].figure {
+			return
+		}
+	}
+	if filled > 2 && filled == len(records) {
+		return
+	}
+	for _, record := range records {
+		record[column] = nil
+	}
+	records[0][column] = lines
 }

@@ -146,7 +146,7 @@ func (n Norm) isHeading(before, lines, after []Block) bool {
 }
 
 func readsAsTitle(text string) bool {
-	letters := 0
+	letters, text := 0, text[len(number.FindString(text)):]
 	for _, r := range text {
 		if unicode.IsLetter(r) {
 			letters++

@@ -73,7 +73,8 @@ const (
 // A Block is a line, a heading or a table.
 type Block struct {
 	Kind Kind
-	// Spans are the text of any block but a table, which has Rows of equal length.
+	// Spans are the text of any block but a table, which has Rows of equal
+	// length. The first row is empty if the table has no titles.
 	Spans []markdown.Span
 	Rows  [][]Cell
 	// Level is that of a heading, from 1.

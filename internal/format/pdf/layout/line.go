@@ -136,7 +136,7 @@ func (l *line) typ() Type {
 }
 
 // wideGap is the gap, in ems, that stays a gap in prose.
-const wideGap = 1.5
+const wideGap = 1.1
 
 func (l *line) isSpread() bool {
 	for i := 1; i < len(l.phrases); i++ {

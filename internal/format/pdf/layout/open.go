@@ -46,7 +46,8 @@ func framesOf(phrases []phrase) (frames [][]phrase) {
 			last++
 		}
 		left, right := phrases[first:i], phrases[i:last+1]
-		if isRunningText(left) && len(right) > 2 || isRunningText(right) || !shareRows(left, right) {
+		areTall := min(bottom-left[0].base, right[len(right)-1].base-top) > 1.5*right[0].size
+		if areTall && (isRunningText(left) || isRunningText(right) || !shareRows(left, right)) {
 			frames, start = append(frames, phrases[start:i]), i
 		}
 	}
@@ -91,26 +92,67 @@ func (r row) hasColumns() bool {
 
 // runOfRows counts the rows at the start that could be one table. The first and the last have columns.
 func runOfRows(rows []row) (count int) {
-	const maxGap, maxSingles = 2.6, 5
+	const maxNames = 5 // in a row, with nothing beside them
 	if !rows[0].hasColumns() {
 		return 0
 	}
-	// second is where the second column starts, which only a title or running text passes from the first.
-	bounds, second := rows[0].Box, rows[0].phrases[1].Left
+	bounds, last, names := rows[0].Box, rows[0], 0
 	for i, r := range rows {
-		if i > 0 && r.Top-rows[i-1].Bottom > maxGap*r.size || i-count >= maxSingles {
+		if i > 0 && (isFarBelow(rows, i) || startsAnother(rows, i)) {
 			break
 		}
 		if r.hasColumns() {
-			bounds, second, count = bounds.Union(r.Box), r.phrases[1].Left, i+1
+			bounds, last, names, count = bounds.Union(r.Box), r, 0, i+1
 			continue
 		}
-		crosses := r.Left < bounds.Left+2*r.size && r.Right > second+r.size
-		if crosses && r.Width() > 0.6*bounds.Width() || caption.MatchString(textOf(cellOf([]piece{{phrase: r.phrases[0]}}))) {
+		isAtLeft := r.Left < bounds.Left+2*r.size
+		if isAtLeft {
+			names++
+		}
+		isProse := isAtLeft && r.Right > last.phrases[1].Left+r.size && r.Width() > 0.6*bounds.Width()
+		isTitle := r.size > larger*last.size || caption.MatchString(r.phrases[0].text())
+		if isProse || isTitle || names == maxNames {
 			break
 		}
 	}
 	return count
+}
+
+// pitchAt returns the distance to a row from the one above it, in ems, or zero if either is missing.
+func pitchAt(rows []row, i int) float32 {
+	if i < 1 || i >= len(rows) {
+		return 0
+	}
+	return (rows[i].base - rows[i-1].base) / max(rows[i].size, rows[i-1].size)
+}
+
+// isFarBelow allows a wide gap between rows only if it is their usual one.
+func isFarBelow(rows []row, i int) bool {
+	const maxPitch, maxEvenPitch = 3.6, 6
+	pitch := pitchAt(rows, i)
+	isEven := min(abs(pitch-pitchAt(rows, i-1)), abs(pitch-pitchAt(rows, i+1))) < 0.2
+	return pitch > maxEvenPitch || pitch > maxPitch && !isEven
+}
+
+// startsAnother reports whether a row has the titles of a new table: it is the first
+// to be set off, has only words, and follows figures or fewer columns.
+func startsAnother(rows []row, i int) bool {
+	isSetOff := func(i int) bool { return pitchAt(rows, i) > 1.3*max(pitchAt(rows, i-1), pitchAt(rows, i+1)) }
+	r := rows[i]
+	if i < 2 || !r.hasColumns() || !isSetOff(i) || slices.ContainsFunc(r.phrases, phrase.isFigure) {
+		return false
+	}
+	most, figures := 0, 0
+	for j, above := range rows[:i] {
+		if j > 1 && isSetOff(j) && !r.phrases[1].first().Bold {
+			return false
+		}
+		most = max(most, len(above.phrases))
+		if slices.ContainsFunc(above.phrases[1:], phrase.isFigure) {
+			figures++
+		}
+	}
+	return figures > 1 || len(r.phrases) > most && rows[0].Left < r.phrases[0].Right
 }
 
 // openTable returns the table that rows[start:end] are the most of, if they are one, and where it ends.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 // A phrase is words on one line that only ordinary spaces part.
@@ -31,6 +33,20 @@ func newPhrase(words []word) phrase {
 
 func (p phrase) first() *word { return &p.words[0] }
 func (p phrase) last() *word  { return &p.words[len(p.words)-1] }
+
+// spans returns p's words with their spaces. In a table, a field needs no name.
+func (p phrase) spans() []markdown.Span {
+	var text spanBuilder
+	var before *word
+	for i, w := range p.words {
+		w.Text = cmp.Or(w.value, w.Text)
+		text.add(spacesBetween(before, &w), &w)
+		before = &p.words[i]
+	}
+	return text.finish()
+}
+
+func (p phrase) text() string { return textOf(p.spans()) }
 
 func (p phrase) join(next phrase) phrase { return newPhrase(slices.Concat(p.words, next.words)) }
 

@@ -19,7 +19,7 @@ func TestTables(t *testing.T) {
 			3 May  Leaves    40.00          960.00
 			4 May  Market           75.00  1035.00
 			5 May  Cups      15.00         1020.00`,
-			"3 May|Leaves|40.00||960.00\n4 May|Market||75.00|1035.00\n5 May|Cups|15.00||1020.00"},
+			"||||\n3 May|Leaves|40.00||960.00\n4 May|Market||75.00|1035.00\n5 May|Cups|15.00||1020.00"},
 		"a cell that wraps": {`
 			Date   Item               Out
 			3 May  Card payment to    40.00

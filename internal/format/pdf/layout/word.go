@@ -13,7 +13,9 @@ type word struct {
 	base float32
 	Type
 	markdown.Span
-	fixed, leader, rightToLeft, field bool
+	fixed, leader, rightToLeft bool
+	// value is that of a field, without the name that Text may have.
+	value string
 	// glued says that no space parts it from the word before.
 	glued bool
 	// order is its place in the order of drawing, and no other word of its page has it.

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// MaxMemory bounds the memory of one instance.
-	MaxMemory = 512 << 20
+	// maxMemory bounds the memory of one instance.
+	maxMemory = 512 << 20
 
 	wasmPageSize = 64 << 10
 	// maxCompilers bounds the compiler's threads, since each adds to its memory.
@@ -88,7 +88,7 @@ func engineConfig(cache wazero.CompilationCache) webassembly.Config {
 		Stderr:   io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithMemoryLimitPages(MaxMemory / wasmPageSize).
+			WithMemoryLimitPages(maxMemory / wasmPageSize).
 			WithCompilationCache(cache),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"reflect"
@@ -142,7 +143,10 @@ func (c *Instance) call(name string, args []int, more ...int) int {
 	}
 	if err := function.CallWithStack(context.Background(), c.stack[:]); err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n") // a stack trace follows
-		c.err = fault.Body.Errorf("it is damaged, or needs more than %d MiB to read (%s)", MaxMemory>>20, cause)
+		c.err = fmt.Errorf("it is damaged, or needs more than %d MiB to read (%s)", maxMemory>>20, cause)
+		if c.memory.Size() > maxMemory/2 {
+			c.err = fault.Limit.Assume(c.err)
+		}
 		return 0
 	}
 	return int(api.DecodeI32(c.stack[0]))
