@@ -135,14 +135,15 @@ func splitAtRules(rows []row, upright []rule) {
 
 // splitAtGutters parts two cells that are so close that they made one phrase.
 func splitAtGutters(rows []row, gutters []gutter) {
-	const minGap, maxGutter = 0.42, 4
+	const minGap = 0.42
 	split(rows, func(before, after *word) bool {
 		next := sort.Search(len(gutters), func(i int) bool { return gutters[i].right > before.Right })
 		if after.glued || next == len(gutters) {
 			return false
 		}
 		g := gutters[next]
-		if g.ruled || g.left > after.Left || g.right-after.Left > maxGutter*before.Size {
+		isAcross := before.Left < g.left && g.left <= after.Left && after.Right > g.right
+		if g.ruled || !isAcross {
 			return false
 		}
 		isWide := after.Left-before.Right > minGap*before.Size

@@ -232,11 +232,16 @@ func (t *table) wraps(i, column int) bool {
 // runsOn reports whether a piece reads as the rest of the one above it.
 func (t *table) runsOn(i, column int) bool {
 	above, p := t.above(i, column), t.pieces[i][column]
-	if above.isEmpty() || above.isLabel() {
+	if above.isEmpty() || above.isLabel() || t.rows[i-1].isTerse() && len(t.rows[i].phrases) > 1 {
 		return false
 	}
 	isUnfinished := strings.HasSuffix(above.last().Text, ",") || slices.Contains(joiners, above.last().Text)
 	return isUnfinished || startsLow(p.phrase) && (!startsLow(above.phrase) || len(above.words) > 2 && t.wraps(i, column))
+}
+
+// isTerse reports whether r is several cells of one word each.
+func (r row) isTerse() bool {
+	return len(r.phrases) > 1 && !slices.ContainsFunc(r.phrases, func(p phrase) bool { return len(p.words) > 1 })
 }
 
 // joiners are words with which no name ends.

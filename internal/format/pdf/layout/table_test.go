@@ -77,6 +77,15 @@ func TestTables(t *testing.T) {
 			Assam     India
 			Sencha    Japan`,
 			"Tea|Country\nAssam|India\nSencha|Japan"},
+		"two, one after the other": {`
+			Tea       Kg
+			Assam     12
+			Ceylon    7
+
+			Year   Pots   Cups
+			2023   4      9
+			2024   5      11`,
+			"Tea|Kg\nAssam|12\nCeylon|7\nYear|Pots|Cups\n2023|4|9\n2024|5|11"},
 		"between paragraphs": {`
 			These are the teas that we sold in the last year:
 			Tea       Kg    Pots
@@ -101,10 +110,10 @@ func TestTables(t *testing.T) {
 			| Tea    | Country |
 			--------------------
 			| Assam  | India   |
-			| Sencha | Japan   |
+			| chai   | India   |
 			| Keemun | China   |
 			--------------------`,
-			"Tea|Country\nAssam|India\nSencha|Japan\nKeemun|China"},
+			"Tea|Country\nAssam|India\nchai|India\nKeemun|China"},
 		"a grid with a title in its frame": {`
 			--------------------
 			| Teas of the year |
@@ -168,6 +177,17 @@ func TestATableBesideAColumnOfProse(t *testing.T) {
 	c := new(canvas).picture(regular, 50, 100, strings.Repeat(prose, 9))
 	c.picture(regular, 320, 100, "Tea      Kg\nAssam    12\nCeylon   7\nOolong   1\n"+strings.Repeat(prose, 5))
 	testkit.Equal(t, show(Blocks(c.Page))+"\n", strings.Repeat(prose, 9)+"Tea|Kg\nAssam|12\nCeylon|7\nOolong|1\n"+strings.Repeat(prose, 5))
+}
+
+func TestTheOrderOfDrawingShowsWhoseATallCellIs(t *testing.T) {
+	c := new(canvas).picture(regular, 50, 100, "Plan    Has             Price")
+	for i, plan := range []string{"Cup", "Pot"} {
+		y := float32(112 + 24*i)
+		c.draw(regular, 50, y+pitch, plan)
+		c.picture(regular, 98, y, "Tea\nMilk")
+		c.draw(regular, 194, y+pitch, "5")
+	}
+	testkit.Equal(t, show(Blocks(c.Page)), "Plan|Has|Price\nCup|Tea Milk|5\nPot|Tea Milk|5")
 }
 
 func TestTypewrittenFiguresAreCodeOnlyAmongOtherType(t *testing.T) {
