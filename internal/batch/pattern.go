@@ -48,7 +48,10 @@ func (p Pattern) identity() string {
 func isPlaceholder(text string) bool { return text != "" && placeholder.FindString(text) == text }
 
 // plainText is the [Spelling] of text. Null would drop a parameter, and with it perhaps a filter.
-func plainText(_ string, value gjson.Result) (string, error) {
+func plainText(before string, value gjson.Result) (string, error) {
+	if strings.HasSuffix(before, "{") {
+		return "", errors.New("takes single braces")
+	}
 	if value.Type == gjson.Null || value.Type == gjson.JSON {
 		return "", fmt.Errorf("is %s, and stands where text must: name a field that is a string or a number, or make one in each", jsonx.Describe(value))
 	}
@@ -81,6 +84,8 @@ func urlText(before string, value gjson.Result) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
+	case strings.HasSuffix(before, "$"):
+		return "", errors.New("takes no $ before it; write %24 for one that is meant")
 	case strings.ContainsAny(afterScheme, "?#"):
 	case !strings.Contains(afterScheme, "/"):
 		return "", errors.New(`cannot choose a part of the host: make whole URLs in each, as with "https://\(.)/", and give the placeholder alone as url`)

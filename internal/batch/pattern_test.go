@@ -52,6 +52,8 @@ func TestWhatCannotStayDataIsRefused(t *testing.T) {
 		{path, `{"id":1}`, "is an object"},
 		{path, Item(jsonx.Quote(redact.Mask)), "holds a secret"},
 		{Pattern{URL: "http://h{item}/"}, `".evil.test"`, "part of the host"},
+		{Pattern{URL: "http://h/{{item}}"}, `1`, "single braces"},
+		{Pattern{URL: "http://h/${item}"}, `1`, "no $"},
 		{Pattern{URL: "{item}/x"}, `"http://h"`, "part of the host"},
 		{Pattern{URL: "http://h/{item.id}"}, `{"key":1}`, "no {item.id}"},
 		{Pattern{URL: "http://h/{item[0]}"}, `[1]`, "{item.0}"},

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/config"
+
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
@@ -18,21 +20,21 @@ import (
 const manyTools = 128
 
 // addCatalog adds the tools that serve any number of operations. Writes says whether one of those may write.
-func addCatalog(set *tool.Set, config Config, k *kit, apis catalog.Catalog, writes bool) {
+func addCatalog(set *tool.Set, setup Config, k *kit, apis catalog.Catalog, writes bool) {
 	set.Tools = append(set.Tools, searchTool(apis), describeTool(apis), readOperationTool(k, apis))
-	hints := tool.GeneralHints(!writes || config.Client.Config().Rules.ReadOnly)
-	add(set, servesCalls(config), "--tools", callOperationTool(k, apis, hints))
+	hints := tool.GeneralHints(!writes || setup.Client.Config().Rules.ReadOnly)
+	add(set, servesCalls(setup), "--tools", callOperationTool(k, apis, hints))
 }
 
 // addAPI loads the document of --openapi and adds its tools.
-func addAPI(ctx context.Context, set *tool.Set, config Config, k *kit) error {
+func addAPI(ctx context.Context, set *tool.Set, setup Config, k *kit) error {
 	var reserved []string
-	if !config.API.Search {
+	if !setup.API.Search {
 		for _, other := range set.Tools {
 			reserved = append(reserved, other.Name)
 		}
 	}
-	api, err := catalog.Load(ctx, config.API, config.Client, reserved, config.Log)
+	api, err := catalog.Load(ctx, setup.API, setup.Client, reserved, setup.Log)
 	if err != nil {
 		return err
 	}
@@ -40,22 +42,22 @@ func addAPI(ctx context.Context, set *tool.Set, config Config, k *kit) error {
 	for _, w := range api.Withheld {
 		set.Withhold(w.Name, w.Flag)
 	}
-	if config.API.Search {
-		logOperations(ctx, config.Log, slog.LevelDebug, api)
+	if setup.API.Search {
+		logOperations(ctx, setup.Log, slog.LevelDebug, api)
 		writes := slices.ContainsFunc(api.Operations, func(op *openapi.Operation) bool { return !api.Reads(op) })
-		addCatalog(set, config, k, config.Catalog.With(api), writes || len(config.Catalog.Names()) > 0)
+		addCatalog(set, setup, k, setup.Catalog.With(api), writes || len(setup.Catalog.Names()) > 0)
 		return nil
 	}
 	schemas, err := openapi.InputSchemas(api.Operations)
 	if err != nil {
-		return config.API.Unusable(err)
+		return setup.API.Unusable(err)
 	}
-	logOperations(ctx, config.Log, slog.LevelInfo, api)
+	logOperations(ctx, setup.Log, slog.LevelInfo, api)
 	for i, op := range api.Operations {
 		set.Tools = append(set.Tools, operationTool(k, api, op, schemas[i]))
 	}
 	if len(set.Tools) > manyTools {
-		config.Log.Warn(fmt.Sprintf("%d tools are more than many hosts accept (%d): use --openapi-mode search, "+
+		setup.Log.Warn(fmt.Sprintf("%d tools are more than many hosts accept (%d): use --openapi-mode search, "+
 			"or narrow them with MCP_TOOLS_INCLUDED or MCP_TOOLS_TAGS_INCLUDED", len(set.Tools), manyTools))
 	}
 	return nil
@@ -69,13 +71,13 @@ func logOperations(ctx context.Context, log *slog.Logger, level slog.Level, api 
 
 // apiInstructions name the APIs, since some hosts show a model nothing else at first.
 // The title of --openapi's is empty while its document loads.
-func apiInstructions(config Config, title string) []string {
+func apiInstructions(setup Config, title string) []string {
 	const maxTitle = 80
 	var lines []string
-	searched := config.Catalog.Names()
-	if slices.Contains(config.Groups, GroupAPI) && config.API.Location() != "" {
+	searched := setup.Catalog.Names()
+	if slices.Contains(setup.Groups, config.GroupAPI) && setup.API.Location() != "" {
 		title = cmp.Or(content.Abridge(strings.Join(strings.Fields(title), " "), maxTitle), "the API")
-		if config.API.Search {
+		if setup.API.Search {
 			searched = slices.Insert(searched, 0, title)
 		} else {
 			lines = append(lines, "There is a tool for each operation of "+title+".")
@@ -86,11 +88,11 @@ func apiInstructions(config Config, title string) []string {
 	}
 	line := "To use " + strings.Join(searched, ", ") + ": find an operation with search_operations, " +
 		"learn it with describe_operation, then run it with read_operation"
-	if servesCalls(config) && !config.Client.Config().Rules.ReadOnly {
+	if servesCalls(setup) && !setup.Client.Config().Rules.ReadOnly {
 		line += " or, if it writes, call_operation"
 	}
 	return append(lines, line+".")
 }
 
 // servesCalls is false for an operator who asked for only the tools that read.
-func servesCalls(config Config) bool { return !slices.Equal(config.Groups, []string{GroupRead}) }
+func servesCalls(setup Config) bool { return !slices.Equal(setup.Groups, []string{config.GroupRead}) }

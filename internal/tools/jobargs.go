@@ -27,7 +27,7 @@ type jobArgs struct {
 func (a *jobArgs) jobParams(places string) []tool.Param {
 	each := tool.Param{
 		Name: "each", Shape: `"type":"string"`,
-		About: "Repeat for many items: a JSON array, or jq over from. {item} or {item.a.b} stands in " + places + ". Gives a line each.",
+		About: "Repeat for many items: a JSON array, or jq over from. {item} or {item.a.b} stands in " + places + ". Gives {item, status, result} lines.",
 		Set: func(v gjson.Result) error {
 			if v.Type != gjson.String && !v.IsArray() {
 				return fmt.Errorf("must be a jq filter or an array, not %s", jsonx.Describe(v))

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fetchmcp/fetchmcp/internal/config"
+
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
@@ -23,15 +25,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/present"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/worker"
-)
-
-// The groups of tools.
-const (
-	GroupFetch = "fetch"
-	GroupRead  = "read"
-	GroupRaw   = "raw"
-	GroupREST  = "rest"
-	GroupAPI   = "api"
 )
 
 // Config says which tools to serve, and with what.
@@ -56,37 +49,37 @@ func Jobs() []worker.Handler {
 // handshakePatience is how long the document of --openapi may hold up start-up. Hosts wait 10 s or more.
 const handshakePatience = 3 * time.Second
 
-// NewSet builds the tools that config asks for, loading its OpenAPI document if it names one.
-func NewSet(ctx context.Context, config Config) (*tool.Set, error) {
+// NewSet builds the tools that setup asks for, loading its OpenAPI document if it names one.
+func NewSet(ctx context.Context, setup Config) (*tool.Set, error) {
 	set := &tool.Set{}
-	readOnly := config.Client.Config().Rules.ReadOnly
-	serves := func(group string) bool { return slices.Contains(config.Groups, group) }
-	hasAPI, hasCatalog := serves(GroupAPI) && config.API.Location() != "", len(config.Catalog.Names()) > 0
-	searchesAPI := hasAPI && config.API.Search
-	reads := serves(GroupFetch) || serves(GroupRead)
+	readOnly := setup.Client.Config().Rules.ReadOnly
+	serves := func(group string) bool { return slices.Contains(setup.Groups, group) }
+	hasAPI, hasCatalog := serves(config.GroupAPI) && setup.API.Location() != "", len(setup.Catalog.Names()) > 0
+	searchesAPI := hasAPI && setup.API.Search
+	reads := serves(config.GroupFetch) || serves(config.GroupRead)
 
-	exchanges := &exchange.Service{Client: config.Client, Workers: config.Workers, Memory: memory.NewBudget(memory.DefaultSize)}
-	k := &kit{exchanges: exchanges, presenter: present.New(), folder: config.Files}
+	exchanges := &exchange.Service{Client: setup.Client, Workers: setup.Workers, Memory: memory.NewBudget(memory.DefaultSize)}
+	k := &kit{exchanges: exchanges, presenter: present.New(), folder: setup.Files}
 	add(set, reads, "--tools", k.readTool())
-	add(set, serves(GroupFetch), "--tools", k.fetchTool(readOnly))
+	add(set, serves(config.GroupFetch), "--tools", k.fetchTool(readOnly))
 	add(set, reads || searchesAPI || hasCatalog, "--tools", k.readResponseTool())
-	add(set, serves(GroupRaw), "--tools", k.rawTool(readOnly))
+	add(set, serves(config.GroupRaw), "--tools", k.rawTool(readOnly))
 	for _, verb := range k.restTools(readOnly) {
-		if serves(GroupREST) {
+		if serves(config.GroupREST) {
 			add(set, !readOnly || verb.Hints.ReadOnly, "--read-only", verb)
 		} else {
 			add(set, false, "--tools", verb)
 		}
 	}
 	if hasCatalog && !searchesAPI {
-		addCatalog(set, config, k, config.Catalog, true)
+		addCatalog(set, setup, k, setup.Catalog, true)
 	}
 	if hasAPI {
-		if err := set.Extend(handshakePatience, func(whole *tool.Set) error { return addAPI(ctx, whole, config, k) }); err != nil {
+		if err := set.Extend(handshakePatience, func(whole *tool.Set) error { return addAPI(ctx, whole, setup, k) }); err != nil {
 			return nil, err
 		}
 	}
-	set.Instructions = instructions(config, set)
+	set.Instructions = instructions(setup, set)
 	return set, nil
 }
 
@@ -98,23 +91,23 @@ func add(set *tool.Set, served bool, flag string, added tool.Tool) {
 	}
 }
 
-func instructions(config Config, set *tool.Set) string {
+func instructions(setup Config, set *tool.Set) string {
 	var lines []string
 	if set.Find("read_url") != nil {
 		lines = append(lines, "Use read_url to read any page, PDF, file or API: ask for just the part you need with section, find or jq, "+
 			"and go on with read_response rather than fetching again. One call can repeat for many items (each), read all pages (max_pages) or wait (until).")
 	}
-	if set.Find("fetch") != nil && !config.Client.Config().Rules.ReadOnly {
+	if set.Find("fetch") != nil && !setup.Client.Config().Rules.ReadOnly {
 		lines = append(lines, "Use fetch only to write: other methods, bodies, edits, uploads, forms and logins.")
 	}
-	lines = append(lines, apiInstructions(config, set.Title)...)
-	engine := config.Client.Config()
+	lines = append(lines, apiInstructions(setup, set.Title)...)
+	engine := setup.Client.Config()
 	if origins := engine.Credentials.Origins(); len(origins) > 0 {
 		lines = append(lines, "Requests to these origins are already authenticated, so send no credentials to them: "+
 			strings.Join(origins, ", ")+". Secrets in responses read [redacted].")
 	}
 	for _, api := range engine.APIs {
-		lines = append(lines, introduce(api, config.Client.BaseURL(api.Name)))
+		lines = append(lines, introduce(api, setup.Client.BaseURL(api.Name)))
 	}
 	if engine.Rules.ReadOnly {
 		lines = append(lines, "This server is read-only: only requests that read are allowed, such as GET, HEAD and OPTIONS.")

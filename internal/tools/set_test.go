@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/fetchmcp/fetchmcp/internal/config"
+
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
@@ -26,7 +28,7 @@ func FuzzArguments(f *testing.F) {
 		f.Add(seed)
 	}
 	client := fetch.NewClient(fetch.Config{Rules: policy.Rules{OnlyHosts: policy.Patterns{{}}}}) // the zero pattern matches nothing
-	set, err := NewSet(f.Context(), Config{Groups: []string{GroupFetch, GroupRaw, GroupREST}, Client: client, Log: slog.New(slog.DiscardHandler)})
+	set, err := NewSet(f.Context(), Config{Groups: []string{config.GroupFetch, config.GroupRaw, config.GroupREST}, Client: client, Log: slog.New(slog.DiscardHandler)})
 	testkit.Must(f, err)
 	refusals := []errclass.Type{errclass.InvalidParameter, errclass.InvalidURL, errclass.Blocked, errclass.Timeout}
 	f.Fuzz(func(t *testing.T, arguments string) {
