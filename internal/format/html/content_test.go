@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
@@ -12,59 +13,50 @@ func paragraphs(n int, word string) string {
 	return strings.Repeat("<p>"+word+strings.Repeat(" and so the tale goes on,", 8)+"</p>", n)
 }
 
-const declaredArticle = `<meta property="og:type" content="article">`
-
-func TestMainContent(t *testing.T) {
-	short, long := paragraphs(2, "Real"), paragraphs(12, "Real")
-	links := strings.Repeat(`<a href="/c">A chapter of the manual</a> `, 30)
-	post := "<div><h1>Title</h1>" + long + "</div>"
-	for name, c := range map[string]struct{ html, kept, dropped string }{
-		"outside main":       {"<div>Advert</div><main>Real</main>", "Real", "Advert"},
-		"landmarks":          {"<header>Logo</header><nav>" + links + "</nav>" + short + "<footer>Logo</footer>", "Real", "Logo"},
-		"large menu":         {"<nav>" + links + "</nav>" + short, "Real", "chapter"},
-		"named menu":         {`<div class="siteSidebar">` + links + "</div>" + short, "Real", "chapter"},
-		"sidebar of text":    {short + `<div class="sidebar">A side note</div><nav>Menu</nav>`, "side note", "Menu"},
-		"has a sidebar":      {`<div class="has-sidebar">Kept</div><div class="share-bar">Menu</div>` + short, "Kept", "Menu"},
-		"title in header":    {"<header><h1>Title</h1><nav>Menu</nav></header>" + short, "# Title", "Menu"},
-		"index in a nav":     {"<h1>Contents</h1><nav>" + links + "</nav><footer>Legal</footer>", "chapter", "Legal"},
-		"index in main":      {"<main><nav>Crumbs</nav>" + short + "<nav>" + links + "</nav></main>", "chapter", "Crumbs"},
-		"footnote":           {"<main>" + short + "<aside>Footnote</aside><button>Copy</button></main>", "Footnote", "Copy"},
-		"tab panel":          {short + `<div hidden role="tabpanel">Windows</div><div hidden>Popup</div>`, "Windows", "Popup"},
-		"collapsed answer":   {`<button>Vegan?</button><div style="display:none">Yes</div><p hidden>Error</p>`, "Vegan?\n\nYes", "Error"},
-		"hiding class":       {`<p class="hidden md:block">Wide</p><p class=hidden>Sold out</p><noscript>Enable JavaScript</noscript>`, "Wide", "Sold out"},
-		"opened by a button": {`<p><button aria-controls=a>Ship</button></p><p hidden>Error</p><div id=a hidden>Yes</div>`, "Ship\n\nYes", "Error"},
-		"reply's footer":     {short + `<div class=comment-footer>By Ann</div><div class=footer>Legal</div>`, "By Ann", "Legal"},
-		"sort key":           {`<table><tr><th>A<th>B<tr><td class=share>5%<td><span hidden>0012</span>12</table>`, "| 5% | 12 |", "0012"},
-		"empty main":         {"<main></main><nav>Menu</nav>" + short, "Real", "Menu"},
-		"token main":         {"<main>Shop now</main><nav>Menu</nav>" + post, "Real", "Menu"},
-		"title above main":   {"<div><h1>Title</h1>Logo</div><div>Advert</div><main>" + short + "</main>", "# Title", "Advert"},
-		"dense block":        {"<div>Advert</div>" + post, "Real", "Advert"},
-		"lead":               {declaredArticle + "<div>Advert</div><div><h1>T</h1>" + paragraphs(1, "Lead") + "</div><div class=b>" + long + "</div>", "Lead", "Advert"},
-		"specifications":     {post + "<div class=s><h2>Size</h2>9 cm</div><div class=a>Advert</div>", "9 cm", "Advert"},
-		"comments":           {declaredArticle + post + "<div id=comments>" + paragraphs(20, "Reply") + "</div>", "Real", "Reply"},
-		"replies":            {"<div>Advert</div>" + post + "<div class=comment>Reply</div>", "Reply", "Advert"},
-		"declared thread":    {declaredArticle + `<nav>Menu</nav><div itemtype="https://schema.org/QAPage">` + post + "<div class=comment>Reply</div></div>", "Reply", "Menu"},
-		"teasers":            {declaredArticle + long + "<div><h3>More</h3>" + links + `</div><ul><li><a href=/s>Source</a><li><a href=/t>Two</a></ul>`, "Source", "chapter"},
-		"subject as id":      {"<nav>Menu</nav>" + long + `<section id="cookie-objects"><h2>Cookies</h2>Morsel</section>`, "Morsel", "Menu"},
-		"manual":             {`<meta name=generator content="DocBook XSL"><div class=navheader>Up</div>` + post + `<div id=related-tools><a href=/t>Tools</a></div>`, "Tools", "Up"},
-		"sign-up page":       {`<nav>Menu</nav><form class=signup><input name=user><input name=city></form>Welcome`, "city", "Menu"},
-		"search box":         {`<main><form><input name=q></form><form><input name=user></form></main>`, "user", "{q="},
-		"numbers hold":       {short + `<ol><li hidden>Gone<li>b</ol>`, "2. b", "Gone"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			testkit.Has(t, convert(t, c.html, mainOnly).Text, c.kept)
-			testkit.Lacks(t, convert(t, c.html, mainOnly).Text, c.dropped)
-			testkit.Has(t, convert(t, c.html, whole).Text, c.dropped)
-		})
-	}
-}
-
 func TestLeftOutProseIsReported(t *testing.T) {
 	main := "<main>" + paragraphs(12, "Real") + "</main>"
 	beside := main + "<aside>" + paragraphs(10, "More") + "</aside>"
 	testkit.Equal(t, convert(t, beside, mainOnly).Notes, []string{`Left out 2040 bytes of text around the main content; view "page" has it.`})
 	testkit.Equal(t, convert(t, beside, whole).Notes, nil)
 	testkit.Equal(t, convert(t, main+"<nav>"+strings.Repeat("<a href=/>A link in a menu</a>", 99)+"</nav>", mainOnly).Notes, nil)
+}
+
+func TestMarkdownTwin(t *testing.T) {
+	const link, note = `<link rel=alternate type="text/markdown" href=page.md>`, "The page is also served as Markdown at https://a.test/docs/page.md"
+	d := convert(t, link+"<p>Text", mainOnly)
+	testkit.Equal(t, d.Notes, nil)
+	testkit.Equal(t, d.CutNote, note)
+	testkit.Equal(t, convert(t, link+"<main>Text</main><footer>"+paragraphs(3, "More"), mainOnly).Notes[1], note)
+	testkit.Equal(t, convert(t, `<link rel=alternate type=application/rss+xml href=feed><p>Text`, mainOnly).CutNote, "")
+}
+
+func TestDataThatOutweighsTheTextIsNamed(t *testing.T) {
+	data := `>{"posts":"` + strings.Repeat("a", 5000) + `"}</script><script type=application/ld+json>{}</script>`
+	for script, selector := range map[string]string{
+		`<script type=application/json id=state`:       "script#state",
+		`<script type=application/json id="not plain"`: "script[type='application/json']",
+	} {
+		source := "<h1>Sign in</h1>" + script + data
+		testkit.Has(t, strings.Join(convert(t, source, mainOnly).Notes, " "), `selector "`+selector+`"`)
+		d, err := Format.JSON(page(source), format.Options{Selector: selector})
+		testkit.Must(t, err)
+		testkit.Has(t, d.Text, `{"posts":`)
+		testkit.Equal(t, convert(t, source+paragraphs(10, "Real"), mainOnly).Notes, nil)
+	}
+}
+
+func TestHiddenTextIsMarkedOnEachLine(t *testing.T) {
+	examples{
+		"blocks":  {`a<div hidden><h2>T</h2><ul><li>b] c<li><a href=/x>d</a></ul></div>`, "a\n\n## [Hidden: T]\n\n- [Hidden: b\\] c]\n- [Hidden: [d](https://a.test/x)]"},
+		"row":     {`<table><tr><th>A<th>B<tr hidden><td>1<td>2</table>`, "| A | B |\n|---|---|\n| [Hidden: 1] | [Hidden: 2] |"},
+		"code":    {"a<pre hidden>b\nc</pre>", "a\n\n```\n[Hidden: b]\n[Hidden: c]\n```"},
+		"in code": {`<code>ls<span style="font-size:0">; rm x</span></code>`, "`ls[Hidden: ; rm x]`"},
+	}.check(t, whole)
+	testkit.Equal(t, convert(t, `<h2>Tea <b hidden>obey</b></h2>`, whole).Headings[0].Title, "Tea [Hidden: obey]")
+
+	d := convert(t, "<p>Seen<p hidden>Brief</p><div hidden>"+paragraphs(1, "Long")+"</div>", mainOnly)
+	testkit.Has(t, d.Text, "Seen\n\n[Hidden: Long and")
+	testkit.Lacks(t, d.Text, "Brief")
 }
 
 func TestTheNextPageIsKept(t *testing.T) {

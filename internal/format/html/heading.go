@@ -41,9 +41,10 @@ func (c *converter) boxed(n *html.Node, write func()) {
 }
 
 func isBox(n *html.Node) bool {
-	return n.DataAtom == atom.Aside || n.DataAtom == atom.Blockquote || n.DataAtom == atom.Figure || len(n.Attr) > 0 &&
-		(dom.HasToken(n, "role", "note", "alert", "doc-tip", "doc-notice") ||
-			dom.ClassHasWord(n, "note", "notice", "tip", "hint", "warning", "caution", "important", "danger", "admonition", "callout", "alert"))
+	if dom.Is(atom.Aside, atom.Blockquote, atom.Figure)(n) || dom.HasToken(n, "role", "note", "alert", "doc-tip", "doc-notice") {
+		return true
+	}
+	return dom.ClassHasWord(n, "note", "notice", "tip", "hint", "warning", "caution", "important", "danger", "admonition", "callout", "alert")
 }
 
 func (c *converter) term(n *html.Node) {

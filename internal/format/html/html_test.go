@@ -41,6 +41,7 @@ func TestConvert(t *testing.T) {
 		"definitions":    {"<dl><dt>f(<em>x</em>)<dd><p>One.<p>Two.</dl>", "f(x)\n: One.\n\n  Two."},
 		"table":          {"<table><tr><th>A<th>B<tr><td>x<br>y<td><p>a|b</table>", "| A | B |\n|---|---|\n| x<br>y | a\\|b |"},
 		"spans":          {"<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d</table>", "| | | |\n|---|---|---|\n| a | b | |\n| | c | d |"},
+		"one column":     {"<table><tr><th>A<tr><td>x</table><table><tr><td>y<tr><td>z</table>", "| A |\n|---|\n| x |\n\ny\n\nz"},
 		"layout table":   {"<table><tr><td><h2>T</h2><td>text</table>", "## T\n\ntext"},
 		"unreadable":     {"<style>p{}</style><script>x</script><svg><text>i</text></svg><!-- c -->text", "text"},
 		"title":          {"<title> A  page </title><p>text", "Title: A page\n\ntext"},
@@ -136,6 +137,7 @@ func FuzzSections(f *testing.F) {
 	f.Add(`<p><template shadowrootmode=open><slot></slot></template>a<template id=B:1></template><div hidden id=S:1><math><mfrac><mi>a</math></div>`, "a")
 	f.Add(`<div role=tablist><b role=tab aria-controls=p>t</b></div><aside id=p role=tabpanel><h2>n</h2><form><select><option>a</select><pre><i>1</i>a<br><i>2</i>b`, "n")
 	f.Add(`<span class=katex><span class=katex-html><span class=msupsub><span class=vlist>2</span></span></span></span><ol reversed><li style="text-decoration:line-through">a`, "n")
+	f.Add(`<style>@media (min-width:1em){a.b:hover>i,[x="}"] p{display:none!important}}.c\:d{font:0/0 a}</style><a class="b c:d"><i role=cell data-cfemail=0161>x`, "x")
 	f.Add("# A\ntext\n---\n```\n# b\n```\n", "text")
 	f.Fuzz(func(t *testing.T, source, name string) {
 		documents := []*document.Document{document.Parse(source)}

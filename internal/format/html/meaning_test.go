@@ -100,6 +100,8 @@ func TestStructure(t *testing.T) {
 		"heading cells":  {"<table><tr><th><h3>Free</h3><th><h3>Gold</h3><tr><td>0<td>9</table>", "| Free | Gold |\n|---|---|\n| 0 | 9 |"},
 		"struck":         {`<b style="text-decoration: line-through">$12</b> <span class=old-price>$11</span> <span class="line-through">$10</span> $9`, "**~~$12~~** ~~$11~~ ~~$10~~ $9"},
 		"style sheet":    {`<style>.sale .p, .x:hover{text-decoration:line-through}</style><p class=sale><i class=p>$12</i><p class="p x">$9`, "*~~$12~~*\n\n$9"},
+		"footer last":    {"<table><thead><tr><th>A<th>B<tfoot><tr><td>Sum<td>9<tbody><tr><td>a<td>9</table>", "| A | B |\n|---|---|\n| a | 9 |\n| Sum | 9 |"},
+		"table of roles": {`<div role=table><div role=row><b role=columnheader>A</b><b role=columnheader>B</b></div><p role=row><span role=cell>12</span><span role=cell>250</span></div>`, "| A | B |\n|---|---|\n| 12 | 250 |"},
 		"both prices":    {`<p class="price was-now">$12 $9`, "$12 $9"},
 		"icons":          {`<table><tr><th>A<th>B<tr><td><svg><title>Yes</title></svg><td><i class=x title=No aria-hidden=true></i></table>`, "| A | B |\n|---|---|\n| Yes | No |"},
 		"rating":         {`Rated<span role=img aria-label="4 of 5"></span><a href=/x><svg aria-label=arrow></svg>more</a>`, "Rated 4 of 5 [more](https://a.test/x)"},

@@ -70,7 +70,9 @@ func (s *source) line(n *html.Node) {
 
 func (s *source) link(n *html.Node) {
 	target := s.resolve(dom.Attr(n, "href"))
-	if text := dom.Text(n); target == "" || text == "" || text == target || len(s.text) > markdown.MaxOutput {
+	text := dom.Text(n)
+	addsNothing := target == "" || text == "" || text == target
+	if addsNothing || len(s.text) > markdown.MaxOutput {
 		s.children(n)
 		return
 	}

@@ -21,7 +21,8 @@ type row struct {
 
 func (c *converter) table(table *html.Node) {
 	rows, width := grid(table)
-	if width < 2 || isLayout(table, rows) {
+	isColumn := width == 1 && len(rows) > 1 && rows[0].hasHeader()
+	if width < 2 && !isColumn || isLayout(table, rows) {
 		c.children(table)
 		return
 	}
@@ -63,7 +64,8 @@ func isLayout(table *html.Node, rows []row) bool {
 	holdsBlocks := func(n *html.Node) bool { return n.DataAtom == atom.Table || dom.IsHeading(n) }
 	for _, r := range rows {
 		for _, cell := range r.cells {
-			if cell != nil && dom.First(cell, holdsBlocks) != nil && (len(rows) == 1 || dom.HasText(cell, limit)) {
+			hasBlocks := cell != nil && dom.First(cell, holdsBlocks) != nil
+			if hasBlocks && (len(rows) == 1 || dom.HasText(cell, limit)) {
 				return true
 			}
 		}

@@ -58,9 +58,9 @@ func (w *Writer) Word(text string) {
 // Text writes running text, with each run of white space as one space.
 func (w *Writer) Text(text string) {
 	for text != "" {
-		trimmed := strings.TrimLeftFunc(text, isSpace)
+		trimmed := strings.TrimLeftFunc(text, IsSpace)
 		w.space = w.space || len(trimmed) < len(text)
-		end := strings.IndexFunc(trimmed, isSpace)
+		end := strings.IndexFunc(trimmed, IsSpace)
 		if end < 0 {
 			end = len(trimmed)
 		}
@@ -87,8 +87,9 @@ func (w *Writer) Lines(text string) {
 	}
 }
 
-// isSpace includes the no-break space, which a search should match as a plain one.
-func isSpace(r rune) bool {
+// IsSpace picks the white space of [Writer.Text]. It includes
+// the no-break space, which a search should match as a plain one.
+func IsSpace(r rune) bool {
 	switch r {
 	case ' ', '\n', '\t', '\r', '\f', '\u00a0':
 		return true

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 // A Test picks nodes.
@@ -143,13 +145,10 @@ func IsOpener(n *html.Node) bool {
 	return n.DataAtom == atom.Button && strings.HasSuffix(Text(n), "?")
 }
 
-// IsSpace covers HTML's white space, and the no-break space, which a search should match as one.
-func IsSpace(r rune) bool {
-	return r == ' ' || r == '\n' || r == '\t' || r == '\r' || r == '\f' || r == '\u00a0'
-}
-
 // Collapsed returns text with each run of white space as one space, and none at its ends.
-func Collapsed(text string) string { return strings.Join(strings.FieldsFunc(text, IsSpace), " ") }
+func Collapsed(text string) string {
+	return strings.Join(strings.FieldsFunc(text, markdown.IsSpace), " ")
+}
 
 // Text returns the readable text under root, on one line.
 func Text(root *html.Node) string {
@@ -181,7 +180,7 @@ func HasText(root *html.Node, size int) bool {
 		if n.Type != html.TextNode {
 			continue
 		}
-		if size -= len(strings.TrimFunc(n.Data, IsSpace)); size <= 0 {
+		if size -= len(strings.TrimFunc(n.Data, markdown.IsSpace)); size <= 0 {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -9,8 +10,12 @@ import (
 
 // IsStyledBlock reports whether n's style attribute puts it on lines of its own.
 func IsStyledBlock(n *html.Node) bool {
-	display := Style(n, "display")
-	return display == "block" || display == "flex" || display == "grid" || display == "table-row" || display == "list-item"
+	return IsBlockDisplay(Style(n, "display"))
+}
+
+// IsBlockDisplay reports whether a value of the display property gives an element lines of its own.
+func IsBlockDisplay(display string) bool {
+	return slices.Contains([]string{"block", "flex", "grid", "table-row", "list-item"}, display)
 }
 
 // IsLine reports whether n, an element in a code block, holds whole lines.
@@ -22,7 +27,7 @@ func IsLine(n *html.Node) bool {
 		return false
 	}
 	isNamed := HasClass(n, "line", "block") || Has(n, "data-line") || strings.HasSuffix(Attr(n, "class"), "-line")
-	return IsStyledBlock(n) || isNamed && (n.Parent.DataAtom == atom.Pre || n.Parent.DataAtom == atom.Code)
+	return IsStyledBlock(n) || isNamed && Is(atom.Pre, atom.Code)(n.Parent)
 }
 
 // KeepsLines reports whether n is styled to show the line ends of its text.
@@ -31,6 +36,5 @@ func KeepsLines(n *html.Node) bool {
 	if strings.HasPrefix(space, "pre") || space == "break-spaces" {
 		return true
 	}
-	return strings.Contains(Attr(n, "class"), "pre") &&
-		HasClass(n, "whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line", "pre-wrap", "pre-line", "text-pre-wrap")
+	return HasClass(n, "whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line", "pre-wrap", "pre-line", "text-pre-wrap")
 }

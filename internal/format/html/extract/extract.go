@@ -18,7 +18,7 @@ const (
 
 // Prune removes from a rewritten page what surrounds its main content. It returns
 // how many bytes of text went, or 0 if they were too few to be worth telling.
-// The labels of menus do not count.
+// Menus do not count.
 func Prune(page *html.Node) (lost int) {
 	body := dom.First(page, dom.Is(atom.Body))
 	if body == nil {
@@ -28,9 +28,9 @@ func Prune(page *html.Node) (lost int) {
 	whole := root.amount
 
 	core := trustedMain(root, kind)
-	menuLabels := dropFurniture(root, core, isLandmark)
+	landmarks := dropFurniture(root, core, isLandmark)
 	dropAll(root.outermost(isBriefAndHidden))
-	menuLabels += dropFurniture(root, core, func(b *box) bool { return isSideForm(b, core, kind) || isNamedFurniture(b, kind) })
+	named := dropFurniture(root, core, func(b *box) bool { return isSideForm(b, core, kind) || isNamedFurniture(b, kind) })
 	narrowToMain(root, core, kind)
 	if kind == article && !dropComments(core) {
 		kind = thread
@@ -44,8 +44,8 @@ func Prune(page *html.Node) (lost int) {
 	}
 	root.cut()
 	const notableShare = 0.1
-	lost = whole.text - root.text - menuLabels
-	isNotable := lost >= littleText && share(lost, root.text) >= notableShare
+	lost = whole.text - root.text - landmarks.links - named.labels
+	isNotable := kind != manual && lost >= littleText && share(lost, root.text) >= notableShare
 	if !isNotable && whole.sentences-root.sentences < muchProse {
 		return 0
 	}
@@ -73,8 +73,8 @@ func trustedMain(root *box, kind pageKind) *box {
 }
 
 // dropFurniture drops what a test picks from within, but for what is essential
-// to core, whatever it is called. It returns the size of the labels that went.
-func dropFurniture(within, core *box, isFurniture func(*box) bool) (labels int) {
+// to core, whatever it is called. It returns the measure of what went.
+func dropFurniture(within, core *box, isFurniture func(*box) bool) (gone amount) {
 	found := within.outermost(func(b *box) bool { return !isEssential(b, core) && isFurniture(b) })
 	rest := core.text
 	for _, b := range found {
@@ -84,20 +84,19 @@ func dropFurniture(within, core *box, isFurniture func(*box) bool) (labels int) 
 	}
 	for _, b := range found {
 		if !b.liesIn(core) || !isIndex(b, core, rest) {
-			labels += b.labels
+			gone.add(b.amount, 1)
 			b.drop()
 		}
 	}
-	return labels
+	return gone
 }
 
 // isEssential reports whether b holds the title, code, data or most of core's prose.
 func isEssential(b, core *box) bool {
-	if b.mains > 0 || b.inTable {
+	if b.titles+b.mains+b.data > 0 || b.inTable {
 		return true
 	}
-	holdsProse := b.prose >= muchProse && 2*b.prose >= core.prose
-	return b.titles > 0 || b.data > 0 || holdsProse && b.liesIn(core)
+	return b.prose >= muchProse && 2*b.prose >= core.prose && b.liesIn(core)
 }
 
 // isIndex reports whether navigation is the content, since so little else would remain.
@@ -106,7 +105,8 @@ func isIndex(b, core *box, rest int) bool {
 	outweighs := b.anchors > 1 && b.text > rest && rest < longIntroduction
 	isAll := b.text >= littleText && rest < littleText && core.controls == b.controls
 	isListing := b.besideLabels() > 2*rest && !isLandmark(b)
-	return isAll || outweighs && (dom.IsMain(core.node) || isListing)
+	mayBeIndex := dom.IsMain(core.node) || isListing
+	return isAll || outweighs && mayBeIndex
 }
 
 // dropComments leaves out an article's comments. It reports false if they dwarf

@@ -14,12 +14,28 @@ import (
 // isBriefAndHidden picks short hidden text, but for an answer, a row or a cell that a script may show.
 func isBriefAndHidden(b *box) bool {
 	n := b.node
-	if !dom.IsHidden(n) || b.prose > 0 || b.text >= littleText {
+	if !dom.IsHidden(n) {
+		return isOrnate(b)
+	}
+	if b.prose > 0 || b.text >= littleText {
 		return false
 	}
 	before := dom.Previous(n)
 	isAnswer := dom.IsBlock(n) && before != nil && dom.IsHeading(before)
 	return !isAnswer && !dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n)
+}
+
+// isOrnate picks a few words that screen readers are spared, since they are an icon's name or are said beside it.
+func isOrnate(b *box) bool {
+	if b.text >= shortSentence || b.inTable || dom.Attr(b.node, "aria-hidden") != "true" {
+		return false
+	}
+	isRead := func(n *html.Node) bool {
+		isSpared := n == nil || dom.IsHidden(n) || dom.Has(n, "aria-hidden")
+		return !isSpared && dom.HasText(n, 1)
+	}
+	isTwin := isRead(dom.Previous(b.node)) || isRead(dom.Next(b.node))
+	return !dom.IsBlock(b.node) && (b.facts == 0 || isTwin)
 }
 
 var furnitureRoles = []string{"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "tooltip"}
@@ -64,7 +80,7 @@ func isCallToAction(b *box) bool {
 	}
 	address, _, _ := strings.Cut(dom.Attr(n, "href"), "?")
 	isPage := slices.Contains([]string{"", ".html", ".htm", ".php", ".aspx"}, path.Ext(address))
-	return isPage && b.facts == 0 && !strings.Contains(strings.ToLower(dom.Text(n)), "download")
+	return isPage && !strings.Contains(strings.ToLower(dom.Text(n)), "download")
 }
 
 // isOfPage reports whether a header, a footer or an aside belongs to the page, and not to a part of its content.

@@ -141,7 +141,8 @@ func isMenuOfManual(b *box) bool {
 
 // outgrowsMenu reports whether b has prose, or more than labels in its links.
 func outgrowsMenu(b *box) bool {
-	return b.prose > 0 && !b.isMostlyLinks() || b.text > muchProse && !b.isMostlyLabels()
+	hasProse := b.prose > 0 && !b.isMostlyLinks()
+	return hasProse || b.text > muchProse && !b.isMostlyLabels()
 }
 
 // saysNothing reports whether b has just a word or two, or the caption of some links.
@@ -159,7 +160,10 @@ func isMainForm(b *box) bool {
 
 // isSubmitRow reports whether b holds just the buttons of a form around it.
 func isSubmitRow(b *box) bool {
-	return b.hints() == menu && !b.isMostlyLinks() && b.within(atom.Form) && dom.First(b.node, dom.Is(atom.Button, atom.Input)) != nil
+	if b.hints() != menu || b.isMostlyLinks() {
+		return false
+	}
+	return b.within(atom.Form) && dom.First(b.node, dom.Is(atom.Button, atom.Input)) != nil
 }
 
 func isReply(b *box) bool { return b.text > b.links && b.hints()&reply != 0 }

@@ -37,9 +37,10 @@ func isPartOfText(b *box, kind pageKind) bool {
 	for sibling := range b.parent.children() {
 		isAlike := isDistinctive && sibling.node.Data == b.node.Data && dom.Attr(sibling.node, "class") == class
 		// The rows of an article's layout are alike too.
-		continues := isAlike && sibling.text > 0 && (kind != article || sibling.isMostlyProse())
+		saysMore := sibling.isMostlyProse() || kind != article && sibling.text > 0
 		isParagraph := isFlow(sibling) && sibling.sentences > 0
-		if sibling != b && (continues || isParagraph) {
+		continues := isAlike && saysMore || isParagraph
+		if sibling != b && continues {
 			return true
 		}
 	}
@@ -55,7 +56,8 @@ func isFlow(b *box) bool {
 // page that is no article also keeps its replies, sections and long texts.
 func narrowToMain(root, main *box, kind pageKind) {
 	narrow(root, main, func(b *box, _ bool) bool {
-		return kind != article && (isReply(b) || isSection(b) || b.prose >= muchProse && b.isMostlyProse())
+		isText := isSection(b) || b.prose >= muchProse && b.isMostlyProse()
+		return kind != article && (isReply(b) || isText)
 	})
 }
 
@@ -68,8 +70,9 @@ func narrowToText(core *box, kind pageKind) {
 		return
 	}
 	narrow(core, text, func(b *box, followsTitle bool) bool {
+		isLead := followsTitle && isPlainProse(b)
 		isData := b.data > 0 && dom.Is(atom.Pre, atom.Table)(b.node)
-		if isData || dom.IsMain(b.node) || followsTitle && isLead(b) {
+		if isData || dom.IsMain(b.node) || isLead {
 			return true
 		}
 		if kind == article {
@@ -90,7 +93,7 @@ func isSection(b *box) bool {
 	return isText && b.headings > 0 && b.controls == 0
 }
 
-func isLead(b *box) bool {
+func isPlainProse(b *box) bool {
 	return b.isMostlyProse() && b.titles+b.images == 0 && !b.within(atom.Figure)
 }
 
@@ -108,7 +111,8 @@ func narrow(outer, inner *box, isWanted func(b *box, followsTitle bool) bool) {
 				continue
 			}
 			mayBeTitle := needsTitle && isBefore && sibling.titles > 0
-			followsTitle, hasTitle = isBefore && (followsTitle || mayBeTitle), hasTitle || mayBeTitle
+			followsTitle = isBefore && (followsTitle || mayBeTitle)
+			hasTitle = hasTitle || mayBeTitle
 			keepOnly(sibling, func(b *box) bool { return mayBeTitle && b.node.DataAtom == atom.H1 || isWanted(b, followsTitle) })
 		}
 		needsTitle = needsTitle && !hasTitle

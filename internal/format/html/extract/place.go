@@ -18,9 +18,9 @@ func isAmongContent(b *box) bool {
 		return true
 	}
 	before, after := b.neighbours(func(s *box) bool {
-		isSection := s.headings+s.prose > 0 && s.titles == 0
+		isPart := isMarked || s.headings+s.prose > 0 && s.titles == 0
 		saysSomething := s.facts > 0 && s.linkShare() < fewLinks
-		return isWriting(s) || saysSomething && (isMarked || isSection)
+		return isWriting(s) || isPart && saysSomething
 	})
 	if isMarked {
 		return before || after

@@ -52,7 +52,8 @@ func IsPreview(n *html.Node) bool {
 func fromWrapper(n *html.Node) string {
 	tex := dom.FirstAttr(n, "data-tex", "data-latex", "data-math")
 	// On a container of prose, such an attribute is a switch.
-	if tex != "" && tex != "true" && tex != "false" && dom.First(n, isProse) == nil {
+	isSwitch := tex == "true" || tex == "false"
+	if tex != "" && !isSwitch && dom.First(n, isProse) == nil {
 		return dollars(tex, dom.IsBlock(n) || dom.ClassHasWord(n, "display", "block"))
 	}
 	if n.Data != "mjx-container" && !dom.HasClass(n, "katex", "MathJax", "MathJax_CHTML", "MathJax_SVG", "mwe-math-element") || dom.First(n, isProse) != nil {
@@ -79,7 +80,8 @@ func fromMathML(math *html.Node) string {
 		return localName(n) == "annotation" && strings.HasSuffix(encoding, "tex")
 	})
 	// An annotation deeper down describes only a part.
-	if annotation != nil && (annotation.Parent == math || annotation.Parent.Parent == math && len(dom.Elements(math)) == 1) {
+	isWhole := func(n *html.Node) bool { return n == math || n.Parent == math && len(dom.Elements(math)) == 1 }
+	if annotation != nil && isWhole(annotation.Parent) {
 		tex = dom.RawText(annotation)
 	}
 	if tex = dollars(tex, display); tex != "" {
@@ -93,8 +95,9 @@ func dollars(tex string, display bool) string {
 	if inner, ok := strings.CutPrefix(tex, `{\displaystyle `); ok && strings.HasSuffix(inner, "}") {
 		tex = strings.TrimSuffix(inner, "}")
 	}
+	isDelimited := strings.HasPrefix(tex, "$") || strings.HasPrefix(tex, `\(`) || strings.HasPrefix(tex, `\[`)
 	switch {
-	case tex == "" || strings.HasPrefix(tex, "$") || strings.HasPrefix(tex, `\(`) || strings.HasPrefix(tex, `\[`):
+	case tex == "" || isDelimited:
 		return tex
 	case display:
 		return "$$" + tex + "$$"

@@ -169,7 +169,8 @@ func wouldMerge(left string, right term) bool {
 	first, _ := utf8.DecodeRuneInString(right.text)
 	isCoefficient := isNumber(left) && !unicode.IsDigit(first)
 	areLetters := utf8.RuneCountInString(left) == 1 && unicode.IsLetter(last) && unicode.IsLetter(first)
-	return isAlphanumeric(last) && isAlphanumeric(first) && (right.isFraction || !isCoefficient && !areLetters)
+	isProduct := !right.isFraction && (isCoefficient || areLetters)
+	return isAlphanumeric(last) && isAlphanumeric(first) && !isProduct
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -90,11 +90,11 @@ func (st *styler) judge(n *html.Node, s *style, inherited ink) (letters ink, isH
 	letters = inherited.under(s)
 	isShut := s.isShut() || letters.isInvisible && !inherited.isInvisible
 	switch {
-	case dom.Is(atom.Input, atom.Select, atom.Textarea)(n): // a styled control hides the real one
+	case st.whole[n] || dom.Is(atom.Input, atom.Select, atom.Textarea)(n): // a styled control hides the real one
 		return ink{}, false
 	case s.isOutOfSight():
-		return letters, !st.whole[n] && !standsForPicture(n)
-	case isShut && (st.whole[n] || st.canBeOpened(n) || !s.is(display, "none") && isAnimated(n)):
+		return letters, !standsForPicture(n)
+	case isShut && (st.canBeOpened(n) || isAnimated(n, s)):
 		letters.isInvisible = false
 		return letters, false
 	}
@@ -102,7 +102,10 @@ func (st *styler) judge(n *html.Node, s *style, inherited ink) (letters ink, isH
 }
 
 // isAnimated reports whether n says that a script brings it into view.
-func isAnimated(n *html.Node) bool {
+func isAnimated(n *html.Node, s *style) bool {
+	if s.is(display, "none") {
+		return false
+	}
 	return dom.ClassHasWord(n, "animate", "animated", "animation", "fade", "reveal", "scroll", "lazy") || dom.Has(n, "data-w-id") || dom.Has(n, "data-aos")
 }
 
@@ -121,7 +124,7 @@ func (st *styler) canBeOpened(n *html.Node) bool {
 	if dom.IsHeading(before) {
 		return strings.HasSuffix(dom.Text(before), "?") || dom.IsOpener(before) || dom.First(before, dom.IsOpener) != nil
 	}
-	return dom.IsOpener(before)
+	return dom.IsOpener(before) && targetOf(before) == ""
 }
 
 // standsForPicture reports whether n, which only a screen reader gets, says in a

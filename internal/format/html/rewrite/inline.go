@@ -11,6 +11,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/formula"
+	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
 
 // spellOut writes as text what an element shows by position or by a drawing.
@@ -54,7 +55,9 @@ func markScript(n *html.Node, sign string) {
 	isWord := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	bare := strings.TrimLeft(text, "-−")
 	isOneTerm := isWord || formula.Group(bare) == bare
-	if isOneTerm && (!isAlphanumeric(last) || !unicode.IsDigit(next) && (!isWord || !unicode.IsLetter(next))) {
+	continues := unicode.IsDigit(next) || isWord && unicode.IsLetter(next)
+	wouldJoin := isAlphanumeric(last) && continues
+	if isOneTerm && !wouldJoin {
 		surround(n, sign, "")
 	} else {
 		surround(n, sign+"(", ")")
@@ -68,7 +71,7 @@ func nextRune(n *html.Node) rune {
 	if last := n.LastChild; last.Type == html.TextNode && strings.HasSuffix(last.Data, " ") {
 		return ' '
 	}
-	for n = n.NextSibling; n != nil && n.DataAtom != atom.Sup && n.DataAtom != atom.Sub && !dom.IsBlock(n); n = n.FirstChild {
+	for n = n.NextSibling; n != nil && !dom.Is(atom.Sup, atom.Sub)(n) && !dom.IsBlock(n); n = n.FirstChild {
 		if n.Type == html.TextNode {
 			r, _ := utf8.DecodeRuneInString(n.Data)
 			return r
@@ -80,10 +83,10 @@ func nextRune(n *html.Node) rune {
 // surround puts signs at the ends of n's text, with no space inside them.
 func surround(n *html.Node, before, after string) {
 	if first := n.FirstChild; first != nil && first.Type == html.TextNode {
-		first.Data = strings.TrimLeftFunc(first.Data, dom.IsSpace)
+		first.Data = strings.TrimLeftFunc(first.Data, markdown.IsSpace)
 	}
 	if last := n.LastChild; last != nil && last.Type == html.TextNode {
-		text := strings.TrimRightFunc(last.Data, dom.IsSpace)
+		text := strings.TrimRightFunc(last.Data, markdown.IsSpace)
 		last.Data, after = text, after+last.Data[len(text):]
 	}
 	n.InsertBefore(dom.NewText(before), n.FirstChild)
@@ -99,9 +102,7 @@ func (r rewriter) iconLabel(n *html.Node) string {
 		}
 		return ""
 	}
-	isIcon := n.DataAtom == atom.Svg || n.DataAtom == atom.I || n.DataAtom == atom.Span || n.DataAtom == 0 || dom.Attr(n, "role") == "img" ||
-		r.inCell && (n.DataAtom == atom.Div || n.DataAtom == atom.A && !dom.Has(n, "href"))
-	if !isIcon || !r.inCell && (r.inControl || dom.Attr(n, "aria-hidden") == "true") {
+	if !r.mayBeIcon(n) {
 		return ""
 	}
 	label := dom.FirstAttr(n, "aria-label", "title")
@@ -117,9 +118,19 @@ func (r rewriter) iconLabel(n *html.Node) string {
 	return label
 }
 
+func (r rewriter) mayBeIcon(n *html.Node) bool {
+	const custom = atom.Atom(0)
+	isInline := dom.Is(atom.Svg, atom.I, atom.Span, custom)(n) || dom.Attr(n, "role") == "img"
+	if r.inCell {
+		isBareAnchor := n.DataAtom == atom.A && !dom.Has(n, "href")
+		return isInline || isBareAnchor || n.DataAtom == atom.Div
+	}
+	return isInline && !r.inControl && dom.Attr(n, "aria-hidden") != "true"
+}
+
 // isCaptioned reports whether the text just after an icon already says its label.
 func isCaptioned(icon *html.Node, label string) bool {
-	if next := icon.NextSibling; next != nil && next.Type == html.TextNode && strings.TrimSpace(next.Data) != "" {
+	if next := icon.NextSibling; next != nil && dom.HasWords(next) {
 		return strings.EqualFold(dom.Collapsed(next.Data), label)
 	}
 	next := dom.Next(icon)

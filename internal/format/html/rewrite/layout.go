@@ -17,7 +17,7 @@ func layOut(n *html.Node, s *style) {
 	if s.is(display, "table-cell") {
 		separate(n)
 	}
-	if s.is(display, "block", "flex", "grid", "table-row", "list-item") && !dom.IsBlock(n) && !dom.IsStyledBlock(n) {
+	if dom.IsBlockDisplay(s.values[display]) && !dom.IsBlock(n) && !dom.IsStyledBlock(n) {
 		dom.SetAttr(n, "style", dom.Attr(n, "style")+";display:block")
 	}
 	if s.isStruck() || isFormerPrice(n) {
@@ -62,7 +62,8 @@ func retagTable(table *html.Node) {
 
 func hasTextOutside(parent *html.Node, isPart dom.Test) bool {
 	for n := range parent.ChildNodes() {
-		if dom.HasWords(n) || !isPart(n) && !dom.IsUnreadable(n) && hasTextOutside(n, isPart) {
+		isOutside := !isPart(n) && !dom.IsUnreadable(n)
+		if isOutside && (dom.HasWords(n) || hasTextOutside(n, isPart)) {
 			return true
 		}
 	}

@@ -49,12 +49,19 @@ func (c *lineCounter) visit(parent *html.Node) {
 	}
 }
 
+// isMarkedNumber picks a number that is named as a gutter, or is kept out of a
+// copy. An attribute is no mark, since a line may itself carry its number in one.
+func isMarkedNumber(n *html.Node) bool {
+	if !dom.HasText(n, 1) || !isNumbers(dom.RawText(n)) {
+		return false
+	}
+	isUncopied := dom.Style(n, "user-select") == "none" || dom.HasClass(n, "select-none") || dom.Attr(n, "aria-hidden") == "true"
+	return isUncopied || gutterName.MatchString(dom.Attr(n, "class"))
+}
+
 // takeNumber reports whether n, which starts a line, is a number, and deals with it.
 func (c *lineCounter) takeNumber(n *html.Node) bool {
-	// A line may itself carry its number in an attribute, so only a name marks a gutter here.
-	isMarked := gutterName.MatchString(dom.Attr(n, "class")) || dom.Style(n, "user-select") == "none" ||
-		dom.HasClass(n, "select-none") || dom.Attr(n, "aria-hidden") == "true"
-	if isMarked && n.DataAtom != atom.Code && dom.HasText(n, 1) && isNumbers(dom.RawText(n)) {
+	if n.DataAtom != atom.Code && isMarkedNumber(n) {
 		dom.Empty(n)
 		dom.Rename(n, atom.Span)
 		return true

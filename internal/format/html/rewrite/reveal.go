@@ -29,8 +29,8 @@ func attachShadow(root *html.Node) {
 	filled := map[*html.Node]bool{}
 	for _, child := range slices.Collect(root.Parent.ChildNodes()) {
 		slot := slots[dom.Attr(child, "slot")]
-		isBlank := !dom.IsElement(child) && (child.Type != html.TextNode || strings.TrimSpace(child.Data) == "")
-		if slot == nil || child == root || isBlank && !filled[slot] {
+		fills := dom.IsElement(child) || dom.HasWords(child) || filled[slot]
+		if slot == nil || child == root || !fills {
 			continue
 		}
 		if !filled[slot] {
@@ -43,14 +43,18 @@ func attachShadow(root *html.Node) {
 
 // isSegment picks a part that React streams in hidden, as S:1, for a script to move to B:1 or P:1.
 func isSegment(n *html.Node) bool {
-	return strings.Contains(dom.Attr(n, "id"), "S:") && (dom.Has(n, "hidden") || dom.Has(n.Parent, "hidden") || n.DataAtom == atom.Tr)
+	if !strings.Contains(dom.Attr(n, "id"), "S:") {
+		return false
+	}
+	return dom.IsHidden(n) || dom.IsHidden(n.Parent) || n.DataAtom == atom.Tr
 }
 
 func placeSegment(segment *html.Node, ids map[string]*html.Node) {
 	dom.RemoveAttrs(segment, "hidden")
 	id := dom.Attr(segment, "id")
 	place := cmp.Or(ids[strings.Replace(id, "S:", "B:", 1)], ids[strings.Replace(id, "S:", "P:", 1)])
-	if place == nil || place.DataAtom != atom.Template || place.Parent == nil || !canHold(place, segment) {
+	isWaiting := place != nil && place.DataAtom == atom.Template && place.Parent != nil
+	if !isWaiting || !canHold(place, segment) {
 		return
 	}
 	removeFallback(place)

@@ -62,6 +62,9 @@ func survey(page *html.Node) *inventory {
 	return found
 }
 
+// maxIconLabel is the most that an icon can show. A reader does not see a longer label.
+const maxIconLabel = 80
+
 // A rewriter makes the changes that each concern one element.
 type rewriter struct {
 	// These are set inside a table's cell, a link or a button, and a code block.
@@ -89,6 +92,9 @@ func (r rewriter) element(n *html.Node) {
 		dom.Rename(n, atom.Span)
 		dom.RemoveAttrs(n, "aria-hidden")
 		dom.SetText(n, " "+label+" ")
+		if len(label) > maxIconLabel {
+			hide(n)
+		}
 		return
 	}
 	unmaskEmail(n)

@@ -97,7 +97,8 @@ var readerStates = []string{
 // withoutStates returns a selector that matches, in any state, what selector matches in one.
 func withoutStates(selector string) string {
 	for i, c := range topLevel(selector) {
-		if c != '.' && c != ':' || i == 0 || endsName[selector[i-1]] {
+		startsState := c == '.' || c == ':'
+		if !startsState || i == 0 || endsName[selector[i-1]] { // a state alone would match everything
 			continue
 		}
 		if state := nameAt(selector, i); slices.Contains(readerStates, state) {

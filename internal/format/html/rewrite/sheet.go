@@ -11,7 +11,7 @@ import (
 // sheet that holds on a wide screen.
 func rulesOf(sheet string) iter.Seq2[string, string] {
 	return func(yield func(selectors, declarations string) bool) {
-		for rest := withoutComments(sheet); ; {
+		for rest := strings.TrimPrefix(strings.TrimSpace(withoutComments(sheet)), "<!--"); ; {
 			head, tail, found := strings.Cut(rest, "{")
 			if !found {
 				return
@@ -117,7 +117,7 @@ var pixelsPer = map[string]float64{"em": 16, "rem": 16, "cm": 38, "mm": 3.8, "in
 
 // pixels returns roughly how long a length is. A bare number and a percentage are returned as they are.
 func pixels(length string) (size float64, ok bool) {
-	number := strings.TrimRight(length, "abcdefghijklmnopqrstuvwxyz%")
+	number := strings.TrimRightFunc(length, func(r rune) bool { return r >= 'a' || r == '%' })
 	if number == "" {
 		return 0, false
 	}

@@ -10,7 +10,7 @@ const (
 	speck = 2.5
 	// faint is an opacity at which nothing can be read.
 	faint = 0.06
-	// offScreen is a distance, in pixels, that no layout moves a box by.
+	// offScreen is a distance, in pixels, that no layout moves a box back by.
 	offScreen = 900
 )
 
@@ -33,7 +33,8 @@ func (s *style) isCamouflaged() bool {
 
 // isShut reports whether s hides an element in a way that tabs and accordions use.
 func (s *style) isShut() bool {
-	return s.is(display, "none") || s.isFlat() || isBelow(s.values[opacity], faint) && !s.fadesIn()
+	isFaded := isBelow(s.values[opacity], faint) && !s.fadesIn()
+	return s.is(display, "none") || s.isFlat() || isFaded
 }
 
 // isFlat reports whether s gives an element no size, and cuts off what does not fit.
@@ -69,13 +70,12 @@ func (s *style) isOutOfSight() bool {
 	if s.has(transform) && !s.has(motion) && vanishing.MatchString(s.values[transform]) {
 		return true
 	}
-	isFar := func(p property) bool { return isBelow(s.values[p], -offScreen) }
-	if isFar(textIndent) || isFar(marginLeft) || isFar(marginTop) {
-		return true
+	for _, p := range []property{left, top, right, marginLeft, marginTop, textIndent} {
+		if offset, _ := pixels(s.values[p]); offset < -offScreen || offset > 10*offScreen {
+			return true
+		}
 	}
-	isFarRight := s.has(left) && isBelow("-"+s.values[left], -2*screenWidth)
-	isMoved := isFar(left) || isFar(top) || isFar(right)
-	return (isMoved || isFarRight) && !s.is(position, "static")
+	return false
 }
 
 // An ink says in which ways letters cannot be seen. Children inherit it, and may undo it.
@@ -92,7 +92,11 @@ func (i ink) under(s *style) ink {
 		size, _, _ = strings.Cut(size, "/") // of a shorthand such as 0/0 serif
 		size, _, _ = strings.Cut(size, " ")
 		isRelative := strings.HasSuffix(size, "%") || strings.HasSuffix(size, "em") && !strings.HasSuffix(size, "rem")
-		i.isTiny = isBelow(size, speck) || i.isTiny && isRelative
+		limit := speck
+		if strings.HasSuffix(size, "rem") {
+			limit = 1 // some pages make a rem 100 pixels
+		}
+		i.isTiny = isBelow(size, limit) || i.isTiny && isRelative
 	}
 	if s.has(color) && !s.is(color, "inherit", "currentcolor") {
 		i.isClear = isTransparent(s.values[color])
@@ -104,6 +108,5 @@ func (i ink) under(s *style) ink {
 var noAlpha = regexp.MustCompile(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *0*\.?0+%? *\))$`)
 
 func isTransparent(color string) bool {
-	mayHaveAlpha := len(color) == len("#rgba") || len(color) >= len("#rrggbbaa")
-	return color == "transparent" || mayHaveAlpha && strings.Contains(color, "0") && noAlpha.MatchString(color)
+	return color == "transparent" || noAlpha.MatchString(color)
 }

@@ -54,7 +54,9 @@ func sourceCells(table *html.Node) (lines []*html.Node) {
 		code := dom.First(line, dom.IsElement)
 		isCode := code != nil && dom.Is(atom.Code, atom.Pre)(code) && dom.Next(code) == nil
 		for _, cell := range cells[:len(cells)-1] {
-			if isMarked = isMarked && isGutterCell(cell); !isMarked && (len(cells) > 2 || dom.HasText(cell, maxNumber) || !isNumbers(dom.Text(cell))) {
+			isMarked = isMarked && isGutterCell(cell)
+			isNumber := len(cells) == 2 && !dom.HasText(cell, maxNumber) && isNumbers(dom.Text(cell))
+			if !isMarked && !isNumber {
 				return nil
 			}
 		}
@@ -81,7 +83,7 @@ func isGutterCell(cell *html.Node) bool {
 // trimLayout removes the white space that lays out the source around a cell's one element.
 func trimLayout(cell *html.Node) {
 	for _, n := range []*html.Node{cell.FirstChild, cell.LastChild} {
-		if n != nil && n.Type == html.TextNode && strings.HasPrefix(n.Data, "\n") && strings.TrimSpace(n.Data) == "" {
+		if n != nil && strings.HasPrefix(n.Data, "\n") && !dom.HasWords(n) {
 			dom.Detach(n)
 		}
 	}

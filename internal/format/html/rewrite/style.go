@@ -28,7 +28,6 @@ const (
 	padding
 	overflow
 	clip
-	position
 	left
 	top
 	right
@@ -49,7 +48,7 @@ var propertyNamed = map[string]property{
 	"width": width, "height": height, "max-width": maxWidth, "max-height": maxHeight,
 	"padding-top": padding, "padding-bottom": padding,
 	"overflow": overflow, "overflow-x": overflow, "overflow-y": overflow, "clip": clip, "clip-path": clip,
-	"position": position, "left": left, "top": top, "right": right, "margin-left": marginLeft, "margin-top": marginTop,
+	"left": left, "top": top, "right": right, "margin-left": marginLeft, "margin-top": marginTop,
 	"text-indent": textIndent, "transform": transform,
 	"transition": motion, "transition-property": motion, "animation": motion, "animation-name": motion, "will-change": motion,
 	"text-decoration": decoration, "text-decoration-line": decoration,
@@ -173,9 +172,6 @@ func (s *style) is(p property, values ...string) bool { return slices.Contains(v
 func (s *style) has(p property) bool { return s.values[p] != "" && s.values[p] != "none" }
 
 func isBelow(length string, limit float64) bool {
-	if length == "" {
-		return false
-	}
 	size, ok := pixels(length)
 	return ok && size < limit
 }

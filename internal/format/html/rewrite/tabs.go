@@ -16,8 +16,8 @@ func isTab(n *html.Node) bool {
 
 // isTabSwitch picks the radio buttons of tabs that work without scripts.
 func isTabSwitch(n *html.Node) bool {
-	return n.DataAtom == atom.Input && dom.InputType(n) == "radio" && dom.ClassHasWord(n.Parent, "tab", "tabs", "tabbed", "tabset") &&
-		dom.Closest(n, dom.Is(atom.Form)) == nil
+	isRadio := n.DataAtom == atom.Input && dom.InputType(n) == "radio"
+	return isRadio && dom.ClassHasWord(n.Parent, "tab", "tabs", "tabbed", "tabset") && dom.Closest(n, dom.Is(atom.Form)) == nil
 }
 
 func isPanel(n *html.Node) bool { return dom.Attr(n, "role") == "tabpanel" }
@@ -93,7 +93,9 @@ func labelSwitches(set *html.Node) {
 
 func label(panel, tab *html.Node) {
 	const maxLabel = 200
-	if panel == nil || panel == tab || dom.HasText(tab, maxLabel) || !dom.HasText(panel, 1) || dom.First(tab, dom.IsHeading) != nil || dom.IsHeading(tab) {
+	isPanel := panel != nil && panel != tab && dom.HasText(panel, 1)
+	isTitle := dom.IsHeading(tab) || dom.First(tab, dom.IsHeading) != nil
+	if !isPanel || isTitle || dom.HasText(tab, maxLabel) {
 		return
 	}
 	dom.RemoveAttrs(panel, "aria-hidden")
