@@ -12,7 +12,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
-	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 const maxFileBytes = 1 << 20
@@ -27,21 +26,18 @@ type file struct {
 	variables []string
 }
 
-// ReadFile returns the text of a config file.
-func ReadFile(path string) (string, error) {
+// ReadFile returns the content of a config file.
+func ReadFile(path string) ([]byte, error) {
 	opened, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer opened.Close()
 	data, err := io.ReadAll(io.LimitReader(opened, maxFileBytes+1))
-	if err != nil {
-		return "", err
-	}
 	if len(data) > maxFileBytes {
-		return "", fmt.Errorf("%s is larger than the limit of %s", path, content.Size(maxFileBytes))
+		return nil, fmt.Errorf("%s is larger than the limit of %s", path, content.Size(maxFileBytes))
 	}
-	return text.Plain(data), nil
+	return data, err
 }
 
 // parse returns the file's top level by key. A key is apis or a flag.

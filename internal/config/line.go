@@ -8,6 +8,8 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 // Env looks up an environment variable, as [os.LookupEnv] does.
@@ -90,31 +92,31 @@ func (line *CommandLine) Prefer(flag, value string) { line.presets[flag] = value
 func (line *CommandLine) Load(env Env) (*Config, error) { return line.load(&file{env: env}) }
 
 func (line *CommandLine) load(f *file) (*Config, error) {
-	c := &Config{}
-	if err := line.apply(c, fileSetting, f.env); err != nil {
+	named := &Config{}
+	if err := line.apply(named, fileSetting, f.env); err != nil {
 		return nil, err
 	}
-	if c.File == "" {
-		return line.loadText(f, "")
+	if named.File == "" {
+		return line.loadData(f, nil)
 	}
-	text, err := ReadFile(c.File)
+	f.path = named.File
+	data, err := ReadFile(f.path)
 	if err != nil {
 		return nil, fmt.Errorf("the config file: %w", err)
 	}
-	f.path = c.File
-	return line.loadText(f, text)
+	return line.loadData(f, data)
 }
 
-// LoadDraft is [CommandLine.Load] for a config file at path that would have this text.
-func (line *CommandLine) LoadDraft(env Env, path, text string) (*Config, error) {
-	return line.loadText(&file{env: env, path: path}, text)
+// LoadDraft is [CommandLine.Load] for a config file at path that would have this content.
+func (line *CommandLine) LoadDraft(env Env, path, draft string) (*Config, error) {
+	return line.loadData(&file{env: env, path: path}, []byte(draft))
 }
 
-func (line *CommandLine) loadText(f *file, text string) (_ *Config, err error) {
+func (line *CommandLine) loadData(f *file, data []byte) (_ *Config, err error) {
 	if f.dir, err = filepath.Abs(filepath.Dir(f.path)); err != nil && f.path != "" {
 		return nil, err
 	}
-	keys, err := f.parse(text)
+	keys, err := f.parse(text.Plain(data))
 	if err != nil {
 		return nil, fmt.Errorf("the config file: %w", err)
 	}

@@ -14,11 +14,14 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
+// introspected is the value of graphql for a schema that the endpoint itself gives.
+const introspected = "true"
+
 // An Entry is what is known of a new API. Only Name and BaseURL must be set.
 type Entry struct {
 	Name    string
 	BaseURL *url.URL
-	// OpenAPI is a document's URL or absolute path. GraphQL is that of a schema, or "true".
+	// OpenAPI is a document's URL or absolute path. GraphQL is that of a schema, or [introspected].
 	OpenAPI, GraphQL string
 	// Token is a placeholder for the token. It is sent as the password of User,
 	// or in Header, or else where the API's document says.
@@ -48,7 +51,7 @@ func NewEntry(name, baseURL string, flags config.AddFlags) (*Entry, error) {
 	}
 	e := &Entry{Name: name, BaseURL: base, User: flags.User, Header: flags.TokenHeader, Probe: flags.Probe, GraphQL: flags.GraphQL}
 	e.OpenAPI, err = anchor(flags.OpenAPI)
-	if e.GraphQL != "" && e.GraphQL != "true" {
+	if err == nil && e.GraphQL != introspected {
 		e.GraphQL, err = anchor(e.GraphQL)
 	}
 	return e, err
@@ -64,33 +67,52 @@ func anchor(location string) (string, error) {
 	return filepath.Abs(location)
 }
 
-// lines returns e as YAML at a margin, with its keys a step further in. JSON's strings are YAML's too.
-func (e *Entry) lines(margin, step string) []string {
-	lines := []string{margin + e.Name + ":"}
-	add := func(key, value string) { lines = append(lines, margin+step+key+": "+value) }
-	add("base-url", jsonx.Quote(e.base()))
-	if e.OpenAPI != "" {
+// A field is a key of an entry, and its value as JSON, which is YAML too.
+type field struct{ key, value string }
+
+func (e *Entry) fields() []field {
+	fields := []field{{"base-url", jsonx.Quote(e.base())}}
+	add := func(key, value string) { fields = append(fields, field{key, value}) }
+	switch {
+	case e.OpenAPI != "":
 		add("openapi", jsonx.Quote(e.OpenAPI))
-	}
-	if e.GraphQL == "true" {
-		add("graphql", e.GraphQL)
-	} else if e.GraphQL != "" {
+	case e.GraphQL == introspected:
+		add("graphql", introspected)
+	case e.GraphQL != "":
 		add("graphql", jsonx.Quote(e.GraphQL))
 	}
 	switch token := jsonx.Quote(e.Token); {
 	case e.Token == "":
 	case e.User != "":
-		add("auth", "{basic: {user: "+jsonx.Quote(e.User)+", password: "+token+"}}")
+		add("auth", `{"basic": {"user": `+jsonx.Quote(e.User)+`, "password": `+token+"}}")
 	case e.Header != "":
-		add("auth", "{headers: {"+jsonx.Quote(e.Header)+": "+token+"}}")
+		add("auth", `{"headers": {`+jsonx.Quote(e.Header)+": "+token+"}}")
 	default:
-		add("auth", "{token: "+token+"}")
+		add("auth", `{"token": `+token+"}")
 	}
 	if e.Probe != "" {
 		add("probe", jsonx.Quote(e.Probe))
 	}
 	add("ask", `["write /**"]`)
+	return fields
+}
+
+// lines returns e as YAML at a margin, with its keys a step further in.
+func (e *Entry) lines(margin, step string) []string {
+	lines := []string{margin + e.Name + ":"}
+	for _, f := range e.fields() {
+		lines = append(lines, margin+step+f.key+": "+f.value)
+	}
 	return lines
+}
+
+// inline returns e as a member of a JSON object.
+func (e *Entry) inline() string {
+	var members []string
+	for _, f := range e.fields() {
+		members = append(members, jsonx.Quote(f.key)+": "+f.value)
+	}
+	return jsonx.Quote(e.Name) + ": {" + strings.Join(members, ", ") + "}"
 }
 
 // base leaves out the slash of a bare origin. Any other may matter to a GraphQL endpoint.

@@ -1,6 +1,7 @@
 package onboard
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/auth"
 	"github.com/fetchmcp/fetchmcp/internal/config"
+	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
 // A File is a config file, which need not exist yet.
@@ -23,16 +25,26 @@ type File struct {
 	MayReplace bool
 }
 
+const byteOrderMark = "\uFEFF"
+
 // With returns the text that f would have with e in it.
 func (f File) With(e *Entry) (string, error) {
-	text, err := config.ReadFile(f.Path)
+	data, err := config.ReadFile(f.Path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	if text, err = splice(text, e, f.MayReplace); err != nil {
+	before := text.Plain(data)
+	if strings.Count(before, "\uFFFD") > bytes.Count(data, []byte("\uFFFD")) {
+		return "", fmt.Errorf("%s is not in UTF-8, so writing it would spoil some of its letters; save it as UTF-8 first", f.Path)
+	}
+	after, err := splice(before, e, f.MayReplace)
+	if err != nil {
 		return "", fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return text, nil
+	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
+		after = byteOrderMark + after
+	}
+	return after, nil
 }
 
 // PlaceToken points e at a file for its token: with the user's logins, and so out
@@ -62,15 +74,18 @@ func (f File) Save(ctx context.Context, e *Entry, token string) error {
 			return err
 		}
 	}
+	write := func(path, content string) error {
+		return replace(ctx, path, ownerOnly, func() (string, error) { return content, nil })
+	}
 	return replace(ctx, path, mode, func() (string, error) {
-		text, err := f.With(e)
+		content, err := f.With(e)
 		if err == nil && e.documentCopy != nil {
-			err = replace(ctx, e.OpenAPI, ownerOnly, func() (string, error) { return string(e.documentCopy), nil })
+			err = write(e.OpenAPI, string(e.documentCopy))
 		}
-		if err != nil || e.TokenPath == "" {
-			return text, err
+		if err == nil && e.TokenPath != "" {
+			err = write(e.TokenPath, token+"\n")
 		}
-		return text, replace(ctx, e.TokenPath, ownerOnly, func() (string, error) { return token + "\n", nil })
+		return content, err
 	})
 }
 
@@ -84,9 +99,9 @@ func replace(ctx context.Context, path string, mode fs.FileMode, compose func() 
 	if err != nil {
 		return err
 	}
-	text, err := compose()
+	content, err := compose()
 	if err == nil {
-		_, err = draft.WriteString(text)
+		_, err = draft.WriteString(content)
 	}
 	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)

@@ -1,13 +1,17 @@
 package onboard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
 const (
@@ -15,8 +19,13 @@ const (
 	usualStep = "  "
 )
 
-// splice returns a config file's text with e as its last API, or in the place of
-// the one with its name. It edits lines, since an encoder would lose the layout.
+var errLayout = errors.New("it is laid out in a way that cannot be added to safely; run fetchmcp check on it, or add the API by hand")
+
+// nothing matches the ways to write a value that is empty.
+var nothing = regexp.MustCompile(`^(?i:\{\s*\}|\[\s*\]|~|null|""|''|)`)
+
+// splice returns a config file's text with e as its last API, or in the place of the one with
+// its name. It edits the text, since an encoder would lose the layout, and then proves the result.
 func splice(text string, e *Entry, mayReplace bool) (string, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
@@ -27,42 +36,36 @@ func splice(text string, e *Entry, mayReplace bool) (string, error) {
 		root = document.Content[0]
 	}
 	apis := member(root, apisKey)
-	if isInline(root) || apis != nil && isInline(apis.value) {
-		return spliceInline(&document, apis, e, mayReplace)
-	}
-
-	var lines []string
-	if strings.TrimSpace(text) != "" {
-		lines = strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
-	}
-	margin := strings.Repeat(" ", root.Column-1)
-	switch {
-	case apis == nil:
-		lines = slices.Concat(lines, []string{margin + apisKey + ":"}, e.lines(margin+usualStep, usualStep))
-	case member(apis.value, e.Name) != nil && !mayReplace:
+	if apis != nil && member(apis.value, e.Name) != nil && !mayReplace {
 		return "", fmt.Errorf("it has an API named %s already; choose another name, or add --replace", e.Name)
-	default:
-		lines = putUnder(apis, e, margin, lines)
 	}
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
-	spliced := strings.Join(lines, newline) + newline
-	return spliced, checkSplice(text, spliced, e)
-}
 
-// putUnder indents e as the other APIs are.
-func putUnder(apis *pair, e *Entry, margin string, lines []string) []string {
-	step := usualStep
-	if len(apis.value.Content) > 0 {
-		step = strings.Repeat(" ", max(apis.value.Content[0].Column-apis.key.Column, 1))
+	var draft string
+	switch {
+	case apis == nil && isFlow(root):
+		before, after := cutAt(text, root)
+		rest := strings.TrimPrefix(after, "{")
+		if len(root.Content) > 0 {
+			rest = ", " + rest
+		}
+		draft = before + "{" + jsonx.Quote(apisKey) + ": {" + e.inline() + "}" + rest
+	case apis == nil:
+		draft = putAtEnd(text, e, strings.Repeat(" ", root.Column-1))
+	case len(apis.value.Content) == 0 && isFlow(root):
+		before, after := cutAt(text, apis.value)
+		draft = before + "{" + e.inline() + "}" + nothing.ReplaceAllString(after, "")
+	case len(apis.value.Content) == 0:
+		before, after := cutAt(text, apis.value)
+		draft = putUnder(strings.TrimRight(before, " ")+nothing.ReplaceAllString(after, ""), apis, e)
+	case isFlow(apis.value):
+		return putInBraces(text, apis.value, e)
+	default:
+		draft = putUnder(text, apis, e)
 	}
-	added := e.lines(margin+step, step)
-	if old := member(apis.value, e.Name); old != nil && old.key.Line <= len(lines) {
-		return slices.Replace(lines, old.key.Line-1, endOf(old.key, lines), added...)
+	if !addsOnly(text, draft, e) {
+		return "", errLayout
 	}
-	return slices.Insert(lines, endOf(apis.key, lines), added...)
+	return draft, nil
 }
 
 // A pair is a key of a mapping, and its value.
@@ -78,33 +81,83 @@ func member(mapping *yaml.Node, key string) *pair {
 	return nil
 }
 
-// isInline reports whether n is written as JSON is, or as a word for nothing.
-func isInline(n *yaml.Node) bool {
-	isWrittenNull := n.ShortTag() == "!!null" && n.Value != ""
-	return n.Style&yaml.FlowStyle != 0 || isWrittenNull
-}
+// isFlow reports whether n is a mapping in braces, as in JSON.
+func isFlow(n *yaml.Node) bool { return n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 }
 
-// spliceInline first gives each key of the file, and each API, a line of its own.
-func spliceInline(document *yaml.Node, apis *pair, e *Entry, mayReplace bool) (string, error) {
-	root := document.Content[0]
-	root.Style = 0
-	if len(root.Content) == 0 {
-		*root = yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", HeadComment: root.HeadComment, FootComment: root.LineComment}
-	}
-	if apis != nil {
-		apis.key.LineComment += apis.value.LineComment
-		apis.value.Style, apis.value.LineComment = 0, ""
-		if len(apis.value.Content) == 0 {
-			*apis.value = yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+// cutAt divides text where n starts.
+func cutAt(text string, n *yaml.Node) (before, after string) {
+	line, column := 1, 1
+	for i, r := range text {
+		if line == n.Line && column == n.Column {
+			return text[:i], text[i:]
+		}
+		column++
+		if r == '\n' {
+			line, column = line+1, 1
 		}
 	}
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(len(usualStep))
-	if err := errors.Join(encoder.Encode(document), encoder.Close()); err != nil {
-		return "", err
+	return text, ""
+}
+
+// putInBraces tries each closing brace as the end of the last API, or of the
+// one that e replaces, since the parser does not say where a value ends.
+func putInBraces(text string, apis *yaml.Node, e *Entry) (string, error) {
+	const maxBraces = 200
+	old := member(apis, e.Name)
+	last := &pair{key: apis.Content[len(apis.Content)-2]}
+	before, after := cutAt(text, cmp.Or(old, last).key)
+	end := 0
+	for _, piece := range strings.SplitAfterN(after, "}", maxBraces) {
+		end += len(piece)
+		draft := before + e.inline() + after[end:]
+		if old == nil {
+			draft = before + after[:end] + ", " + e.inline() + after[end:]
+		}
+		if addsOnly(text, draft, e) {
+			return draft, nil
+		}
 	}
-	return splice(text.String(), e, mayReplace)
+	return "", errLayout
+}
+
+// documentMarker is a line that ends a YAML document.
+var documentMarker = regexp.MustCompile(`^(---|\.\.\.)\s*$`)
+
+// putAtEnd adds the key apis, with e under it.
+func putAtEnd(text string, e *Entry, margin string) string {
+	lines := slices.Collect(strings.Lines(text))
+	end := len(lines)
+	if end > 1 && documentMarker.MatchString(lines[end-1]) {
+		end--
+	}
+	return replaceLines(lines, end, end, append([]string{margin + apisKey + ":"}, e.lines(margin+usualStep, usualStep)...))
+}
+
+// putUnder indents e as the other APIs are.
+func putUnder(text string, apis *pair, e *Entry) string {
+	lines := slices.Collect(strings.Lines(text))
+	margin, step := strings.Repeat(" ", apis.key.Column-1), usualStep
+	if len(apis.value.Content) > 0 {
+		step = strings.Repeat(" ", max(apis.value.Content[0].Column-apis.key.Column, 1))
+	}
+	added := e.lines(margin+step, step)
+	if old := member(apis.value, e.Name); old != nil && old.key.Line <= len(lines) {
+		return replaceLines(lines, old.key.Line-1, endOf(old.key, lines), added)
+	}
+	end := endOf(apis.key, lines)
+	return replaceLines(lines, end, end, added)
+}
+
+// replaceLines puts added in the place of lines[from:to], with the line ends of the lines before it.
+func replaceLines(lines []string, from, to int, added []string) string {
+	before, newline := strings.Join(lines[:from], ""), "\n"
+	if strings.Contains(before, "\r\n") {
+		newline = "\r\n"
+	}
+	if before != "" && !strings.HasSuffix(before, "\n") {
+		before += newline
+	}
+	return before + strings.Join(added, newline) + newline + strings.Join(lines[to:], "")
 }
 
 // endOf returns the number of the last line of a key's value. A comment that
@@ -124,17 +177,24 @@ func endOf(key *yaml.Node, lines []string) int {
 	return end
 }
 
-// checkSplice makes sure that after says what before does, and e besides.
-func checkSplice(before, after string, e *Entry) error {
-	type settings struct {
-		APIs map[string]any `yaml:"apis"`
+// addsOnly reports whether after says what before does, and e besides.
+func addsOnly(before, after string, e *Entry) bool {
+	wantAPIs, wantRest, beforeErr := meaningOf(before)
+	gotAPIs, gotRest, afterErr := meaningOf(after)
+	if errors.Join(beforeErr, afterErr, yaml.Unmarshal([]byte("{"+e.inline()+"}"), &wantAPIs)) != nil {
+		return false
+	}
+	return reflect.DeepEqual(wantAPIs, gotAPIs) && reflect.DeepEqual(wantRest, gotRest)
+}
+
+// meaningOf returns a config file's APIs, and its other settings.
+func meaningOf(text string) (apis, rest map[string]any, err error) {
+	var file struct {
+		APIs yaml.Node      `yaml:"apis"`
 		Rest map[string]any `yaml:",inline"`
 	}
-	want, got := settings{APIs: map[string]any{}}, settings{}
-	entry := strings.Join(e.lines("", usualStep), "\n")
-	err := errors.Join(yaml.Unmarshal([]byte(before), &want), yaml.Unmarshal([]byte(entry), &want.APIs), yaml.Unmarshal([]byte(after), &got))
-	if err != nil || !reflect.DeepEqual(want, got) {
-		return errors.New("it is laid out in a way that cannot be added to safely; run fetchmcp check on it, or add the API by hand")
+	if err = yaml.Unmarshal([]byte(text), &file); err == nil && file.APIs.Kind == yaml.MappingNode {
+		err = file.APIs.Decode(&apis)
 	}
-	return nil
+	return apis, file.Rest, err
 }

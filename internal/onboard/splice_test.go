@@ -29,6 +29,9 @@ func TestSplicingLeavesTheRestAsItIs(t *testing.T) {
 		"+":                        "apis:\n" + usual,
 		"# nothing yet\n+":         "apis:\n" + usual,
 		"---\nport: 007 # why\n+":  "apis:\n" + usual,
+		"port: 1\n+...\n":          "apis:\n" + usual,
+		"port: 1\n+---\n":          "apis:\n" + usual,
+		"apis:\n+\n\n":             usual,
 		"apis: # none\n+port: 1\n": usual,
 		"# top\n\napis:\n  a: {token: {env.A}}\n\n  b:\n    deny:\n    - x\n# off\n    - y\n    # end of b\n+\n# on the port\nport:   1\n": usual,
 		"apis:\n    a:\n        x: |\n            # text\n+...\n":                                                                          shop("    ", "    "),
@@ -46,18 +49,39 @@ func TestSplicingLeavesTheRestAsItIs(t *testing.T) {
 	}
 }
 
-func TestAnInlineFileIsGivenLines(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"port": 1, "apis": {"a": {"base-url": "x"}}}`: "\"port\": 1\n\"apis\":\n  \"a\": {\"base-url\": \"x\"}\n",
-		"# why\napis: {} # none\n":                      "# why\napis: # none\n",
-		"apis: {a: {token: {env.A}}}":                   "apis:\n  a: {token: {env.A: ''}}\n",
-		"apis: ~":                                       "apis:\n",
-		"{}":                                            "apis:\n",
-	} {
-		got, err := splice(text, entry("shop"), false)
+func TestAnEmptyValueGivesWay(t *testing.T) {
+	for _, value := range []string{"{}", "{ }", "[]", "~", "null", `""`} {
+		got, err := splice("# é\napis: "+value+" # none\n\nport:   1", entry("shop"), false)
 		testkit.Must(t, err)
-		testkit.Equal(t, got, want+shop("  ", "  "))
+		testkit.Equal(t, got, "# é\napis: # none\n"+shop("  ", "  ")+"\nport:   1")
 	}
+}
+
+func TestJSONStaysJSON(t *testing.T) {
+	// In each result, + stands for the entry.
+	for text, want := range map[string]string{
+		`{}`:                                 `{"apis": {+}}`,
+		`{"port": 1}`:                        `{"apis": {+}, "port": 1}`,
+		`{"server-name": "é", "apis": null}`: `{"server-name": "é", "apis": {+}}`,
+		`{"apis": {}}`:                       `{"apis": {+}}`,
+		"{\r\n\t\"apis\": {\r\n\t\t\"a\": {\"b\": \"}\"}\r\n\t}\r\n}": "{\r\n\t\"apis\": {\r\n\t\t\"a\": {\"b\": \"}\"}, +\r\n\t}\r\n}",
+		"apis: {a: {token: {env.A}}, # }\n  } # why\n":                "apis: {a: {token: {env.A}}, +, # }\n  } # why\n",
+		"apis: {shop: {auth: {token: x}}, b: {}}":                     "apis: {+, b: {}}",
+	} {
+		got, err := splice(text, entry("shop"), true)
+		testkit.Must(t, err)
+		testkit.Equal(t, got, strings.Replace(want, "+", `"shop": {"base-url": "https://shop.test", "ask": ["write /**"]}`, 1))
+	}
+}
+
+func TestAFileKeepsItsLetters(t *testing.T) {
+	const marked = "\uFEFF# café\napis:"
+	got, err := File{Path: testkit.WriteFile(t, "c.yaml", marked)}.With(entry("shop"))
+	testkit.Must(t, err)
+	testkit.Equal(t, got, marked+"\n"+shop("  ", "  "))
+
+	_, err = File{Path: testkit.WriteFile(t, "c.yaml", "# caf\xe9\n")}.With(entry("shop"))
+	testkit.Fails(t, err, "save it as UTF-8")
 }
 
 func TestAnAPIIsReplacedOnlyIfThatIsAllowed(t *testing.T) {
@@ -70,7 +94,7 @@ func TestAnAPIIsReplacedOnlyIfThatIsAllowed(t *testing.T) {
 }
 
 func TestAFileThatWouldChangeItsMeaningIsRefused(t *testing.T) {
-	for _, text := range []string{"- hunter2", "a: *hunter2", "apis: hunter2", "port: 1\n---\n", "apis:\n  shop: &s {}\n  b: *s\n"} {
+	for _, text := range []string{"- hunter2", "a: *hunter2", "apis: hunter2", "apis:\n  shop: &s {}\n  b: *s\n"} {
 		_, err := splice(text, entry("shop"), true)
 		testkit.Fails(t, err, "fetchmcp check")
 		testkit.Lacks(t, err.Error(), "hunter2")

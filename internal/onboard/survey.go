@@ -60,7 +60,7 @@ func (s Survey) Complete(ctx context.Context, e *Entry) (findings []string, err 
 	case err != nil:
 		return []string{fmt.Sprintf("The search for an OpenAPI document stopped: %v", err)}, nil
 	case catalog.IsGraphQL(ctx, s.Client, e.BaseURL, s.Timeout):
-		e.GraphQL = "true"
+		e.GraphQL = introspected
 		return []string{"This is a GraphQL endpoint."}, nil
 	}
 	return []string{"No OpenAPI document is in the usual places, so the model will write the URLs itself. --openapi names one."}, nil
@@ -80,7 +80,9 @@ func (s Survey) search(ctx context.Context, base *url.URL) (location string, _ *
 			if err != nil || !document.HasPaths() {
 				continue
 			}
-			if server, err := document.BaseURL(); i == 0 || err == nil && isWithin(server, base) {
+			server, err := document.BaseURL()
+			describesBase := err == nil && isWithin(server, base)
+			if i == 0 || describesBase {
 				return location, document, nil
 			}
 		}
