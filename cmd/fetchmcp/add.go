@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/auth"
@@ -49,7 +48,7 @@ func (p process) add(ctx context.Context, line *config.CommandLine) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(p.stdout, "Added %s to %s. The model may read, and must ask before anything else.\n\n", a.entry.Name, a.file.Path)
+	fmt.Fprintf(p.stdout, "Added %s to %s. The model may read, and must ask before anything else.\n\nChecking that API alone:\n", a.entry.Name, a.file.Path)
 	err = p.checkSettings(ctx, settings)
 	if errors.Is(err, errReported) {
 		fmt.Fprintln(p.stdout, "\nThe API is in the file, but does not work yet. Edit it there, or run this command again with --replace.")
@@ -145,12 +144,9 @@ func (a *addition) survey(ctx context.Context) error {
 		}
 		return a.env(name)
 	}
-	c, err := withToken.setUp(settings)
+	c, err := withToken.setUpAll(settings)
 	if err != nil {
 		return err
-	}
-	if err := c.unread[api.Name]; err != nil {
-		return usageError{err}
 	}
 	client, stranger := fetch.NewClient(c.engine), c.strangerTo(settings.APIs[0].API)
 	defer client.Close()
@@ -183,10 +179,4 @@ func (a *addition) save(ctx context.Context) (*config.Config, error) {
 		fmt.Fprintf(a.stdout, "The token is in %s, which only you can read.\n", a.entry.TokenPath)
 	}
 	return settings, nil
-}
-
-// keepOnlyAPI drops all else that has secrets, since those may be set only where a host starts the server.
-func keepOnlyAPI(settings *config.Config, name string) {
-	settings.Credentials, settings.API = nil, config.OpenAPI{Timeout: settings.API.Timeout}
-	settings.APIs = slices.DeleteFunc(settings.APIs, func(api config.APIEntry) bool { return api.Name != name })
 }

@@ -78,12 +78,9 @@ func (p process) withAccount(ctx context.Context, line *config.CommandLine, use 
 		return usageError{err}
 	}
 	keepOnlyAPI(settings, name)
-	c, err := p.setUp(settings)
+	c, err := p.setUpAll(settings)
 	if err != nil {
 		return err
-	}
-	if err := c.unread[name]; err != nil {
-		return usageError{err}
 	}
 	client := fetch.NewClient(c.engine)
 	defer client.Close()

@@ -25,7 +25,7 @@ func (p process) serve(ctx context.Context, line *config.CommandLine) error {
 	}
 	return c.withServer(ctx, func(s *server.Server) error {
 		if !c.Stdio {
-			return s.ListenAndServe(ctx, c.http)
+			return s.ListenAndServe(ctx, c.HTTP, c.authToken)
 		}
 		if p.terminal() != nil {
 			fmt.Fprintln(p.stderr, "fetchmcp is serving MCP on stdio, and waits for a host. Press Ctrl-C to stop, or see fetchmcp --help.")

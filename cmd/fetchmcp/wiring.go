@@ -18,16 +18,16 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
-	"github.com/fetchmcp/fetchmcp/internal/server"
 )
 
 // A setup is the operator's settings with their secrets read, in the form that each layer takes.
 type setup struct {
 	*config.Config
-	log     *slog.Logger
-	engine  fetch.Config
-	http    server.HTTPConfig
-	catalog catalog.Config
+	log    *slog.Logger
+	engine fetch.Config
+	// authToken is the value of AuthToken.
+	authToken string
+	catalog   catalog.Config
 	// documents are the config file's APIs that have one.
 	documents []catalog.Config
 	// unread says, by an API's name, why its secrets could not be read.
@@ -40,6 +40,11 @@ func (p process) load(line *config.CommandLine) (*setup, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
+	return p.setUpAll(settings)
+}
+
+// setUpAll is setUp for a command that cannot do without any API's secrets.
+func (p process) setUpAll(settings *config.Config) (*setup, error) {
 	c, err := p.setUp(settings)
 	if err != nil {
 		return nil, err
@@ -53,7 +58,13 @@ func (p process) load(line *config.CommandLine) (*setup, error) {
 	return c, nil
 }
 
-// setUp is the second half of load, but leaves each API's failure in unread.
+// keepOnlyAPI drops all else that has secrets, since those may be set only where a host starts the server.
+func keepOnlyAPI(settings *config.Config, name string) {
+	settings.Credentials, settings.API = nil, config.OpenAPI{Timeout: settings.API.Timeout}
+	settings.APIs = slices.DeleteFunc(settings.APIs, func(api config.APIEntry) bool { return api.Name != name })
+}
+
+// setUp reads the secrets, and leaves each API's failure in unread.
 func (p process) setUp(settings *config.Config) (*setup, error) {
 	c := &setup{
 		Config: settings, unread: map[string]error{},
@@ -63,11 +74,11 @@ func (p process) setUp(settings *config.Config) (*setup, error) {
 	keyring := auth.NewKeyring(p.env)
 	keyring.HidePasswords(c.API.SpecURL, c.API.BaseURL)
 	keyring.HidePasswords(c.Proxies.URLs...)
-	var credentialsErr, httpErr, catalogErr error
+	var credentialsErr, tokenErr, catalogErr error
 	c.engine.Credentials, credentialsErr = keyring.Credentials(c.Credentials)
-	c.http, httpErr = httpConfig(c.HTTP, keyring)
+	c.authToken, tokenErr = keyring.Read(c.AuthToken)
 	c.catalog, catalogErr = catalogConfig(c.API, keyring)
-	if err := errors.Join(credentialsErr, httpErr, catalogErr, c.addAPIs(keyring), c.openAuditLog()); err != nil {
+	if err := errors.Join(credentialsErr, tokenErr, catalogErr, c.addAPIs(keyring), c.openAuditLog()); err != nil {
 		return nil, usageError{err}
 	}
 	c.engine.Secrets = keyring.Secrets()
@@ -143,13 +154,6 @@ func isWithin(folder, path string) bool {
 	path, _ = filepath.Abs(path)
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-func httpConfig(c config.HTTP, keyring *auth.Keyring) (server.HTTPConfig, error) {
-	token, err := keyring.Read(c.Token)
-	return server.HTTPConfig{
-		Host: c.Host, Port: c.Port, Path: c.Path, SSE: c.SSE, Stateless: c.Stateless, AllowRemote: c.AllowRemote, Token: token,
-	}, err
 }
 
 func documentConfig(api config.APIEntry, timeout time.Duration) catalog.Config {

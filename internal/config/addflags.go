@@ -21,7 +21,8 @@ func (a *AddFlags) declare(flags *flag.FlagSet) {
 	flags.StringVar(&a.Probe, "probe", "", "The `PATH` on which check tries the token, such as /me.")
 	flags.BoolVar(&a.Replace, "replace", false, "Replace the API of that name, with its rules.")
 	flags.BoolFunc("graphql", "The URL is a GraphQL endpoint. --graphql=PATH also names its schema.", func(value string) error {
-		if a.GraphQL = value; value == "false" {
+		a.GraphQL = value
+		if value == "false" {
 			a.GraphQL = ""
 		}
 		return nil

@@ -25,6 +25,8 @@ type Config struct {
 	// Stdio serves on standard input and output, and otherwise HTTP applies.
 	Stdio bool
 	HTTP  HTTP
+	// AuthToken, if set, is the bearer token that every HTTP client must send.
+	AuthToken Template
 	// ServerName is empty unless the operator chose one.
 	ServerName string
 	LogLevel   slog.Level
@@ -52,11 +54,14 @@ type Config struct {
 type HTTP struct {
 	Host string
 	// Port is zero for any free port.
-	Port                        int
-	Path                        string
-	SSE, Stateless, AllowRemote bool
-	// Token, if set, is the bearer token that every client must send.
-	Token Template
+	Port int
+	Path string
+	// SSE serves the older HTTP+SSE transport instead of streamable HTTP.
+	SSE bool
+	// Stateless keeps no sessions, so that replicas can share clients.
+	Stateless bool
+	// AllowRemote turns off the checks of Host and Origin.
+	AllowRemote bool
 }
 
 // OpenAPI is the document that --openapi names, and how to serve it.

@@ -11,7 +11,7 @@ import (
 // Restrictions are the variables that narrow or record what the server may do.
 // A host that dropped one would widen it in silence.
 var Restrictions = []string{
-	"FETCHMCP_AUDIT_LOG", "FETCHMCP_CONFIG", "FETCHMCP_DENY_HOST", "FETCHMCP_FORCE_READ_ONLY", "FETCHMCP_ONLY_HOST",
+	"FETCHMCP_AUDIT_LOG", "FETCHMCP_CONFIG", "FETCHMCP_DENY_HOST", "FETCHMCP_ONLY_HOST",
 	"FETCHMCP_PROXY", "FETCHMCP_READ_ONLY", "FETCHMCP_TOOLS", "MCP_TOOLS_INCLUDED", "MCP_TOOLS_TAGS_INCLUDED",
 }
 

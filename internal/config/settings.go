@@ -108,16 +108,6 @@ var networkSettings = []*setting{
 		apply: toggle(func(c *Config) *bool { return &c.Rules.ReadOnly }),
 	},
 	{
-		flag: "force-read-only", variable: "FETCHMCP_FORCE_READ_ONLY",
-		help: "Like --read-only, but false does not undo the config file's read-only. It is for a tick box in a form.",
-		apply: func(c *Config, value string) error {
-			var isForced bool
-			err := readSwitch(&isForced, value)
-			c.Rules.ReadOnly = c.Rules.ReadOnly || isForced
-			return err
-		},
-	},
-	{
 		flag: "credential", variable: "FETCHMCP_CREDENTIAL", value: "RULE", separator: "\n",
 		help:        "'ORIGIN HEADER: VALUE' or 'ORIGIN ?NAME=VALUE'. VALUE may hold {env.NAME} or {file.PATH}.",
 		applySecret: (*Config).addCredential,
@@ -177,7 +167,7 @@ var httpSettings = []*setting{
 	{
 		variable:    "MCP_AUTH_TOKEN",
 		help:        "The bearer token that every client must send.",
-		applySecret: secret(func(c *Config) *Template { return &c.HTTP.Token }),
+		applySecret: secret(func(c *Config) *Template { return &c.AuthToken }),
 	},
 }
 

@@ -6,8 +6,15 @@ import (
 	"strings"
 )
 
+// BundleReadOnly is the variable of a bundle's tick box, which is false until it is ticked, and so
+// must not undo the config file's read-only. It is no setting: a bundle ships with its own binary.
+const BundleReadOnly = "FETCHMCP_BUNDLE_READ_ONLY"
+
 // settle fills in the defaults that depend on other settings, and checks the settings against each other.
 func (c *Config) settle(env Env) error {
+	if strings.EqualFold(env.trimmed(BundleReadOnly), "true") {
+		c.Rules.ReadOnly = true
+	}
 	if c.Proxies.isFromEnv {
 		if err := c.Proxies.readEnv(env); err != nil {
 			return err
@@ -40,7 +47,7 @@ func (c *Config) settle(env Env) error {
 		return errors.New("--tools: api needs a document; set --openapi or OPENAPI_SPEC_URL")
 	case c.API.Search && !hasAnyDocument:
 		return errors.New("--openapi-mode: search needs a document; set --openapi or OPENAPI_SPEC_URL")
-	case c.HTTP.Token.IsSet() && strings.EqualFold(c.API.ClientKeyHeader, "Authorization"):
+	case c.AuthToken.IsSet() && strings.EqualFold(c.API.ClientKeyHeader, "Authorization"):
 		return errors.New("MCP_API_KEY_HEADER: Authorization already carries MCP_AUTH_TOKEN; choose another header")
 	case hasDocument && !servesAPI:
 		c.Warnings = append(c.Warnings, "The OpenAPI document is not used, because --tools leaves out api")

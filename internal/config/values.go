@@ -99,12 +99,12 @@ func readPort(target *int, value string) error {
 	return nil
 }
 
-// healthPath is taken by the server.
-const healthPath = "/healthz"
+// HealthPath answers 200 to anyone, with no token.
+const HealthPath = "/healthz"
 
 func readEndpoint(target *string, value string) error {
 	*target = "/" + strings.TrimPrefix(value, "/")
-	if strings.ContainsAny(value, "?#% ") || strings.TrimSuffix(*target, "/") == healthPath {
+	if strings.ContainsAny(value, "?#% ") || strings.TrimSuffix(*target, "/") == HealthPath {
 		return fmt.Errorf("%q cannot be the endpoint; give a plain path such as /mcp", value)
 	}
 	return nil

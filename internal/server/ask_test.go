@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
+	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 )
@@ -70,11 +71,11 @@ func (f *fixture) pipe(t *testing.T) (io.ReadCloser, io.WriteCloser) {
 
 func TestOnlyAcceptingAgreesAndTheCallRunsOnce(t *testing.T) {
 	overHTTP := func(t *testing.T, f *fixture) mcp.Transport {
-		url, _ := f.listen(t, HTTPConfig{})
+		url, _ := f.listen(t, config.HTTP{})
 		return &mcp.StreamableClientTransport{Endpoint: url}
 	}
 	overSSE := func(t *testing.T, f *fixture) mcp.Transport {
-		url, _ := f.listen(t, HTTPConfig{SSE: true})
+		url, _ := f.listen(t, config.HTTP{SSE: true})
 		return &mcp.SSEClientTransport{Endpoint: url}
 	}
 	overStdio := func(t *testing.T, f *fixture) mcp.Transport {
@@ -85,6 +86,7 @@ func TestOnlyAcceptingAgreesAndTheCallRunsOnce(t *testing.T) {
 		for _, version := range []string{"2025-06-18", "2025-11-25", sessionlessVersion} {
 			t.Run(name+" "+version, func(t *testing.T) {
 				f := newFixture()
+				f.timing.linger = time.Millisecond
 				session := testkit.Connect(t, transport(t, f), version, obedient)
 				testkit.Equal(t, ask(t, session, "accept", "decline", "tick", "cancel", "untick"), "true false true false false")
 				testkit.Equal(t, f.running.Load(), 1)
@@ -102,9 +104,9 @@ func TestNobodyIsAskedThroughAHostThatCannotAsk(t *testing.T) {
 		url, _ := newFixture().listen(t, way.config)
 		testkit.Equal(t, ask(t, way.connect(t, url), "accept"), "nobody")
 	}
-	url, _ := newFixture().listen(t, HTTPConfig{})
+	url, _ := newFixture().listen(t, config.HTTP{})
 	testkit.Equal(t, ask(t, testkit.Connect(t, &mcp.StreamableClientTransport{Endpoint: url}, "", onlyLinks), "accept"), "nobody")
-	url, _ = newFixture().listen(t, HTTPConfig{Stateless: true}) // no session remembers what the client can do
+	url, _ = newFixture().listen(t, config.HTTP{Stateless: true}) // no session remembers what the client can do
 	testkit.Equal(t, ask(t, testkit.Connect(t, &mcp.StreamableClientTransport{Endpoint: url}, "2025-11-25", obedient), "accept"), "nobody")
 }
 

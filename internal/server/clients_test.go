@@ -14,21 +14,22 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
 // A way is how a client reaches the server over HTTP.
 type way struct {
 	name, version string
-	config        HTTPConfig
+	config        config.HTTP
 	hasSessions   bool
 }
 
 var ways = []way{
 	{name: "stateful", version: "2025-11-25", hasSessions: true},
-	{name: "stateless", version: "2025-11-25", config: HTTPConfig{Stateless: true}},
+	{name: "stateless", version: "2025-11-25", config: config.HTTP{Stateless: true}},
 	{name: "sessionless", version: sessionlessVersion},
-	{name: "SSE", version: "2024-11-05", config: HTTPConfig{SSE: true}, hasSessions: true},
+	{name: "SSE", version: "2024-11-05", config: config.HTTP{SSE: true}, hasSessions: true},
 }
 
 func (w way) connect(t *testing.T, url string) *mcp.ClientSession {

@@ -21,16 +21,16 @@ type gate struct {
 }
 
 // newGate returns the gate for a listener at addr, and warns of what it leaves open.
-func (s *Server) newGate(config HTTPConfig, addr net.Addr) gate {
+func (s *Server) newGate(addr net.Addr, allowRemote bool, token string) gate {
 	bound, _ := netip.ParseAddrPort(addr.String())
 	loopback := bound.Addr().IsLoopback()
 	if !loopback {
 		s.log.Warn("The address is not loopback: other machines can connect, and any Host header is accepted", "address", addr.String())
 	}
-	if !loopback && config.Token == "" {
+	if !loopback && token == "" {
 		s.log.Warn("MCP_AUTH_TOKEN is not set: anyone who can connect can send requests through this server")
 	}
-	return gate{checkHost: loopback && !config.AllowRemote, checkOrigin: !config.AllowRemote, token: config.Token}
+	return gate{checkHost: loopback && !allowRemote, checkOrigin: !allowRemote, token: token}
 }
 
 // admitsOrigin keeps out web pages: a foreign page shows in Origin, and a page

@@ -11,32 +11,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
-)
 
-// HealthPath answers 200 to anyone, with no token.
-const HealthPath = "/healthz"
+	"github.com/fetchmcp/fetchmcp/internal/config"
+)
 
 const idleConnection = 2 * time.Minute
 
-// HTTPConfig says where and how to serve over HTTP.
-type HTTPConfig struct {
-	Host string
-	// Port is zero for any free port.
-	Port int
-	Path string
-	// SSE serves the older HTTP+SSE transport instead of streamable HTTP.
-	SSE bool
-	// Stateless keeps no sessions, so that replicas can share clients.
-	Stateless bool
-	// AllowRemote turns off the checks of Host and Origin.
-	AllowRemote bool
-	// Token, if not empty, is the bearer token that every client must send.
-	Token string
-}
-
 // ListenAndServe serves over HTTP until ctx ends, and then lets running calls finish for a bounded time.
-func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
-	address := net.JoinHostPort(config.Host, strconv.Itoa(config.Port))
+// Every client must send token as its bearer token, unless it is empty.
+func (s *Server) ListenAndServe(ctx context.Context, settings config.HTTP, token string) error {
+	address := net.JoinHostPort(settings.Host, strconv.Itoa(settings.Port))
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		if op, ok := errors.AsType[*net.OpError](err); ok {
@@ -44,23 +28,23 @@ func (s *Server) ListenAndServe(ctx context.Context, config HTTPConfig) error {
 		}
 		return fmt.Errorf("cannot listen on %s (%w); choose another --host or --port", address, err)
 	}
-	return s.serve(ctx, &drainingListener{TCPListener: listener.(*net.TCPListener)}, config)
+	return s.serve(ctx, &drainingListener{TCPListener: listener.(*net.TCPListener)}, settings, token)
 }
 
-func (s *Server) serve(ctx context.Context, listener *drainingListener, config HTTPConfig) error {
+func (s *Server) serve(ctx context.Context, listener *drainingListener, settings config.HTTP, token string) error {
 	streams, endStreams := context.WithCancel(context.Background())
 	defer endStreams()
 	defer s.stopCalls() // those that wait for a retry
 	sessions := newSessions(maxSessions, idleSession)
 	defer sessions.closeAll()
 	server := &http.Server{
-		Handler:           s.handler(streams, s.newGate(config, listener.Addr()), s.routes(config, sessions), config.Path),
+		Handler:           s.handler(streams, s.newGate(listener.Addr(), settings.AllowRemote, token), s.routes(settings, sessions), settings.Path),
 		ReadHeaderTimeout: s.timing.header,
 		IdleTimeout:       idleConnection,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
 	}
-	s.log.Info("Listening", "url", "http://"+listener.Addr().String()+config.Path)
+	s.log.Info("Listening", "url", "http://"+listener.Addr().String()+settings.Path)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -96,10 +80,10 @@ func (s *Server) serve(ctx context.Context, listener *drainingListener, config H
 }
 
 // routes returns the MCP endpoints, by path without a trailing slash.
-func (s *Server) routes(config HTTPConfig, sessions *sessions) map[string]endpoint {
-	path := strings.TrimSuffix(config.Path, "/")
-	if !config.SSE {
-		return map[string]endpoint{path: s.newStreamable(sessions, config.Stateless).serve}
+func (s *Server) routes(settings config.HTTP, sessions *sessions) map[string]endpoint {
+	path := strings.TrimSuffix(settings.Path, "/")
+	if !settings.SSE {
+		return map[string]endpoint{path: s.newStreamable(sessions, settings.Stateless).serve}
 	}
 	sse := s.newSSE().serve
 	return map[string]endpoint{path: sse, strings.TrimSuffix(messagesPath, "/"): sse}
@@ -110,7 +94,7 @@ func (s *Server) handler(streams context.Context, g gate, routes map[string]endp
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch route := routes[strings.TrimSuffix(r.URL.Path, "/")]; {
 		case !g.admitsOrigin(w, r):
-		case r.URL.Path == HealthPath:
+		case r.URL.Path == config.HealthPath:
 			_, _ = io.WriteString(w, "ok\n")
 		case route == nil:
 			http.Error(w, "Not found: the MCP endpoint is "+path, http.StatusNotFound)

@@ -14,19 +14,20 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
 // listen serves on loopback. It returns the server's URL, and a function that
 // stops it and waits, which also runs when the test ends.
-func (f *fixture) listen(t *testing.T, config HTTPConfig) (url string, stop func()) {
+func (f *fixture) listen(t *testing.T, settings config.HTTP) (url string, stop func()) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	testkit.Must(t, err)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
-	config.Path, f.timing.arrival = "/mcp", time.Millisecond
+	settings.Path, f.timing.arrival = "/mcp", time.Millisecond
 	var serving sync.WaitGroup
 	serving.Go(func() {
-		if err := f.serve(ctx, &drainingListener{TCPListener: listener}, config); err != nil {
+		if err := f.serve(ctx, &drainingListener{TCPListener: listener}, settings, f.token); err != nil {
 			t.Errorf("serving failed: %v", err)
 		}
 	})
@@ -36,7 +37,7 @@ func (f *fixture) listen(t *testing.T, config HTTPConfig) (url string, stop func
 		http.DefaultClient.CloseIdleConnections()
 	}
 	t.Cleanup(stop)
-	return "http://" + listener.Addr().String() + config.Path, stop
+	return "http://" + listener.Addr().String() + settings.Path, stop
 }
 
 type answer struct {
@@ -64,20 +65,20 @@ func request(t *testing.T, method, url, message string, header ...string) answer
 
 func TestEveryProtocolVersionOnOneEndpoint(t *testing.T) {
 	for _, stateless := range []bool{false, true} {
-		url, _ := newFixture().listen(t, HTTPConfig{Stateless: stateless})
+		url, _ := newFixture().listen(t, config.HTTP{Stateless: stateless})
 		for _, version := range mcp.SupportedProtocolVersions() {
 			expectService(t, &mcp.StreamableClientTransport{Endpoint: url}, version)
 		}
 		testkit.Equal(t, request(t, "POST", url+"/", initialize).Header.Get("Mcp-Session-Id") == "", stateless)
 	}
-	url, _ := newFixture().listen(t, HTTPConfig{SSE: true})
+	url, _ := newFixture().listen(t, config.HTTP{SSE: true})
 	expectService(t, &mcp.SSEClientTransport{Endpoint: url}, "2024-11-05")
 }
 
 func TestForeignPagesAreKeptOut(t *testing.T) {
-	url, _ := newFixture().listen(t, HTTPConfig{})
-	sse, _ := newFixture().listen(t, HTTPConfig{SSE: true})
-	remote, _ := newFixture().listen(t, HTTPConfig{AllowRemote: true})
+	url, _ := newFixture().listen(t, config.HTTP{})
+	sse, _ := newFixture().listen(t, config.HTTP{SSE: true})
+	remote, _ := newFixture().listen(t, config.HTTP{AllowRemote: true})
 	for _, foreign := range [][]string{{"Origin", "https://evil.test"}, {"Origin", "null"}, {"Origin", "http://localhost.evil.test"}, {"Host", "evil.test"}} {
 		for _, method := range []string{"GET", "POST", "DELETE", "OPTIONS"} {
 			testkit.Equal(t, request(t, method, url, initialize, foreign...).StatusCode, http.StatusForbidden)
@@ -92,24 +93,26 @@ func TestForeignPagesAreKeptOut(t *testing.T) {
 
 func TestAPublicAddressTakesAnyHostAndWarns(t *testing.T) {
 	f := newFixture()
-	g := f.newGate(HTTPConfig{}, &net.TCPAddr{IP: net.IPv4zero})
+	g := f.newGate(&net.TCPAddr{IP: net.IPv4zero}, false, "")
 	testkit.Equal(t, []bool{g.checkHost, g.checkOrigin}, []bool{false, true})
 	testkit.Has(t, f.log.String(), "any Host header", "MCP_AUTH_TOKEN is not set")
 }
 
 func TestTheToken(t *testing.T) {
-	url, _ := newFixture().listen(t, HTTPConfig{Token: "door-token"})
+	f := newFixture()
+	f.token = "door-token"
+	url, _ := f.listen(t, config.HTTP{})
 	for _, wrong := range []string{"", "door-token", "Bearer door", "Basic door-token"} {
 		response := request(t, "POST", url, initialize, "Authorization", wrong)
 		testkit.Equal(t, response.StatusCode, http.StatusUnauthorized)
 		testkit.Has(t, response.Header.Get("WWW-Authenticate"), "Bearer")
 	}
 	testkit.Equal(t, request(t, "POST", url, initialize, "Authorization", "bearer door-token").StatusCode, http.StatusOK)
-	testkit.Equal(t, request(t, "GET", strings.TrimSuffix(url, "/mcp")+HealthPath, "").StatusCode, http.StatusOK)
+	testkit.Equal(t, request(t, "GET", strings.TrimSuffix(url, "/mcp")+config.HealthPath, "").StatusCode, http.StatusOK)
 }
 
 func TestTheMessageLimit(t *testing.T) {
-	url, _ := newFixture().listen(t, HTTPConfig{})
+	url, _ := newFixture().listen(t, config.HTTP{})
 	testkit.Equal(t, request(t, "POST", url, initialize+strings.Repeat(" ", 5<<20)).StatusCode, http.StatusOK)
 	testkit.Equal(t, request(t, "POST", url, initialize+strings.Repeat(" ", maxMessage)).StatusCode, http.StatusRequestEntityTooLarge)
 }
@@ -117,7 +120,7 @@ func TestTheMessageLimit(t *testing.T) {
 func TestSlowClientsAreDropped(t *testing.T) {
 	f := newFixture()
 	f.timing.header, f.timing.body = 100*time.Millisecond, 100*time.Millisecond
-	url, _ := f.listen(t, HTTPConfig{})
+	url, _ := f.listen(t, config.HTTP{})
 	const head = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n"
 	for _, start := range []string{head, head + "\r\n{"} {
 		conn, err := net.Dial("tcp", strings.TrimSuffix(strings.TrimPrefix(url, "http://"), "/mcp"))
@@ -131,6 +134,7 @@ func TestSlowClientsAreDropped(t *testing.T) {
 }
 
 func TestSessionsAreBoundedAndExpire(t *testing.T) {
+	t.Parallel()
 	f := newFixture()
 	handler := f.newStreamable(newSessions(2, time.Second), false)
 	url := testkit.NewOrigin(t, func(w http.ResponseWriter, r *http.Request) { f.serveExchange(handler.serve, w, r) }).URL
@@ -167,11 +171,12 @@ func (f *fixture) startWaiting(ctx context.Context, session *mcp.ClientSession) 
 }
 
 func TestStoppingDrainsCallsForABoundedTime(t *testing.T) {
+	t.Parallel()
 	for want, drain := range map[string]time.Duration{"released": time.Minute, "stopped": 50 * time.Millisecond} {
 		for _, sse := range []bool{false, true} {
 			f := newFixture()
 			f.timing.drain = drain
-			url, stop := f.listen(t, HTTPConfig{SSE: sse})
+			url, stop := f.listen(t, config.HTTP{SSE: sse})
 			var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: url, MaxRetries: -1}
 			if sse {
 				transport = &mcp.SSEClientTransport{Endpoint: url}

@@ -105,7 +105,8 @@ func (s *sessions) leave(left *seat) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if left.requests--; left.session == nil {
+	left.requests--
+	if left.session == nil {
 		s.evict(left)
 	} else if s.seats[left] {
 		left.idleSince = time.Now()

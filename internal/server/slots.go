@@ -81,7 +81,8 @@ func (s *slots) join(client string) semaphore {
 func (s *slots) leave(client string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.shares[client].calls--; s.shares[client].calls == 0 {
+	s.shares[client].calls--
+	if s.shares[client].calls == 0 {
 		delete(s.shares, client)
 	}
 }

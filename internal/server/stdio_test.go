@@ -25,6 +25,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // A fixture is a server whose tools show what happens to their calls.
 type fixture struct {
 	*Server
+	token            string // what HTTP clients must send
 	log              testkit.Log
 	started, stopped chan struct{}
 	release          chan struct{}

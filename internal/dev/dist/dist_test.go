@@ -43,7 +43,7 @@ func TestTheFormsDefaultsChangeNoSetting(t *testing.T) {
 
 	var env []string
 	for variable, placeholder := range m.Get("server.mcp_config.env").Map() {
-		testkit.Has(t, config.Help(), variable)
+		testkit.Has(t, config.Help()+config.BundleReadOnly, variable)
 		preset := m.Get(strings.Trim(placeholder.Str, "${}") + ".default")
 		if !preset.Exists() {
 			t.Errorf("%s has no default", placeholder)
@@ -54,7 +54,20 @@ func TestTheFormsDefaultsChangeNoSetting(t *testing.T) {
 	testkit.Must(t, err)
 	launch, err := line.Launch(testkit.Env(env...))
 	testkit.Must(t, err)
-	testkit.Equal(t, launch.Args, []string{"--force-read-only=false"})
+	testkit.Equal(t, launch.Args, []string{})
+}
+
+func TestTheTickBoxCanOnlyAddReadOnly(t *testing.T) {
+	for _, c := range []struct {
+		box, inFile string
+		want        bool
+	}{{"false", "false", false}, {"true", "false", true}, {"false", "true", true}} {
+		line, err := config.Parse([]string{"--config", testkit.WriteFile(t, "c.yaml", "read-only: "+c.inFile)})
+		testkit.Must(t, err)
+		settings, err := line.Load(testkit.Env(config.BundleReadOnly + "=" + c.box))
+		testkit.Must(t, err)
+		testkit.Equal(t, settings.Rules.ReadOnly, c.want)
+	}
 }
 
 func TestABundlesProgramCanBeRun(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/config"
 )
 
 // An object is part of a JSON document whose schema is another project's.
@@ -29,7 +31,7 @@ type field struct {
 // form leaves the config file's settings alone unless a field is filled in, or its box ticked.
 var form = []field{
 	{variable: "FETCHMCP_CONFIG", Type: "file", Default: "", Title: "Config file", Description: "A YAML file of APIs with their credentials and rules, as fetchmcp add writes it."},
-	{variable: "FETCHMCP_FORCE_READ_ONLY", key: "fetchmcp_read_only", Type: "boolean", Default: false, Title: "Read only", Description: "Refuse every request that could write."},
+	{variable: config.BundleReadOnly, key: "fetchmcp_read_only", Type: "boolean", Default: false, Title: "Read only", Description: "Refuse every request that could write."},
 	{variable: "FETCHMCP_ONLY_HOST", Type: "string", Default: "", Title: "Only these hosts", Description: "Refuse every other destination, as in: *.example.com, api.example.org"},
 	{variable: "FETCHMCP_ALLOW_PRIVATE_HOST", Type: "string", Default: "", Title: "Private hosts to allow", Description: "Your own machine and network are blocked but for these, as in: localhost:3000"},
 	{variable: "FETCHMCP_CREDENTIAL", Type: "string", Default: "", Sensitive: true, Title: "Credential", Description: "A header for one origin, which the model never sees, as in: https://api.github.com Authorization: Bearer TOKEN"},
