@@ -48,8 +48,21 @@ func TestATokenFileOfTheFirstFormatAlwaysOpens(t *testing.T) {
 	folder, err := TokenFolder()
 	testkit.Must(t, err)
 	testkit.Must(t, os.CopyFS(folder, os.DirFS("testdata")))
-	g := grant(t, open(t, oauth("https://id.test", "flow: code, scopes: [read]")))
+	account := open(t, oauth("https://id.test", "flow: code, scopes: [read]"))
+	g := grant(t, account)
 	testkit.Equal(t, []string{spell(g), g.token.Refresh}, []string{"header Authorization=Bearer first-access", "first-refresh"})
+
+	// Nothing of it is lost when it is written again.
+	s, _, err := account.login.store(direct)
+	testkit.Must(t, err)
+	first, err := os.ReadFile(s.path)
+	testkit.Must(t, err)
+	r, err := s.read()
+	testkit.Must(t, err)
+	testkit.Must(t, s.write(r))
+	again, err := os.ReadFile(s.path)
+	testkit.Must(t, err)
+	testkit.Equal(t, string(again), strings.ReplaceAll(string(first), "\r\n", "\n"))
 }
 
 func TestALoginIsPrivateAndTiedToItsAPI(t *testing.T) {
