@@ -63,7 +63,7 @@ func openFile(src format.Source) (*file, error) {
 	if err := checkEnds(src); err != nil {
 		return nil, err
 	}
-	r, err := newReader(src)
+	r, err := newReader(src, false)
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +88,8 @@ func openFile(src format.Source) (*file, error) {
 type reader struct {
 	*pdfium.Instance
 	src format.Source
+	// withImages is set once a page has been drawn. Text needs none.
+	withImages bool
 	// form is zero unless the file has fields.
 	form int
 	// keys are C strings.
@@ -96,12 +98,12 @@ type reader struct {
 	bytesToOpen int
 }
 
-func newReader(src format.Source) (*reader, error) {
-	instance, err := pdfium.Open(src, src.Size())
+func newReader(src format.Source, withImages bool) (*reader, error) {
+	instance, err := pdfium.Open(src, src.Size(), withImages)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Instance: instance, src: src}
+	r := &reader{Instance: instance, src: src, withImages: withImages}
 	r.keys.contents, r.keys.name, r.keys.state = r.CString("Contents"), r.CString("Name"), r.CString("AS")
 	r.openForm()
 	r.bytesToOpen = r.BytesRead()
@@ -113,10 +115,10 @@ func (r *reader) close() { r.Close() }
 
 // loadPage returns a page, counted from 1, or zero if it is damaged. PDFium keeps
 // every image that it has met, so an instance that has read much is replaced first.
-func (r *reader) loadPage(number int) (handle int, _ error) {
-	const maxKept = 48 << 20
-	if r.BytesRead()-r.bytesToOpen > maxKept {
-		fresh, err := newReader(r.src)
+func (r *reader) loadPage(number int, withImages bool) (handle int, _ error) {
+	const maxKept = 24 << 20
+	if r.BytesRead()-r.bytesToOpen > maxKept || withImages && !r.withImages {
+		fresh, err := newReader(r.src, withImages)
 		if err != nil {
 			return 0, err
 		}

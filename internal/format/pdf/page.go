@@ -34,7 +34,7 @@ type scene struct {
 }
 
 func (r *reader) readPage(number int) (page, error) {
-	handle, err := r.loadPage(number)
+	handle, err := r.loadPage(number, false)
 	if handle == 0 {
 		return page{number: number, flaws: damaged}, err
 	}

@@ -29,7 +29,7 @@ func (f *file) readPages(first, last int) ([]page, error) {
 	for range f.readersFor(len(q.pages)) - 1 {
 		src := f.src
 		readers.Go(func() error {
-			twin, err := newReader(src)
+			twin, err := newReader(src, false)
 			if err != nil {
 				return err
 			}

@@ -41,7 +41,7 @@ func (f *file) picture(options format.Options) (*format.Picture, error) {
 }
 
 func (r *reader) drawPage(number int) (image.Image, error) {
-	handle, err := r.loadPage(number)
+	handle, err := r.loadPage(number, true)
 	if handle == 0 {
 		return nil, cmp.Or(err, fault.Part.Errorf("page %d is damaged", number))
 	}

@@ -11,7 +11,7 @@ import (
 // gather joins the rows into records. A band is the rows between two level rules.
 func (t *table) gather() {
 	const minRuledRecords = 4
-	starts := t.cuts(func(i int) bool { return len(within(t.level, t.rows[i-1].midY(), t.rows[i].midY())) > 0 })
+	starts := t.cuts(t.isRuledOff)
 	bands := len(starts) - 1
 	isRuled := bands >= minRuledRecords || bands > 1 && len(t.upright) > 0
 	pitch, drawn := t.recordPitch(), t.drawnRecords()
@@ -31,6 +31,10 @@ func (t *table) gather() {
 			t.addToRecord(i)
 		}
 	}
+}
+
+func (t *table) isRuledOff(i int) bool {
+	return len(within(t.level, t.rows[i-1].midY(), t.rows[i].midY())) > 0
 }
 
 func (t *table) addToRecord(i int) {
@@ -124,11 +128,11 @@ func (t *table) isList(start, end int) bool {
 	return fresh > 4 && 2*fresh > end-start || fresh == end-start
 }
 
-// recordPitch returns the usual distance to a row that has a name and more, from the row above it.
+// recordPitch returns the usual distance to a row that starts afresh, from the row above it.
 func (t *table) recordPitch() float32 {
 	var pitches []float32
 	for i := 1; i < len(t.rows); i++ {
-		if stub := t.stub(i); !stub.isEmpty() && len(t.rows[i].phrases) > 1 && !startsLow(stub.phrase) {
+		if t.startsAfresh(i) && !t.isRuledOff(i) {
 			pitches = append(pitches, t.rows[i].base-t.rows[i-1].base)
 		}
 	}

@@ -36,30 +36,15 @@ type Instance struct {
 	stack     [12]uint64
 	// scratch is the address of scratchSize bytes, in which functions leave their results.
 	scratch int
-	source  *meter
+	source  *source
 	err     error
 }
 
 const scratchSize = 1024
 
-// A meter counts what is read from a file, and keeps the first failure, which PDFium would take for damage.
-type meter struct {
-	io.ReaderAt
-	bytes int
-	err   error
-}
-
-func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := m.ReaderAt.ReadAt(p, offset)
-	m.bytes += n
-	if m.err == nil && err != nil && !errors.Is(err, io.EOF) {
-		m.err = fault.System.Assume(err)
-	}
-	return n, err
-}
-
-// Open opens a file in a new instance, which reads it on demand. The caller must close the instance.
-func Open(file io.ReaderAt, size int64) (*Instance, error) {
+// Open opens a file in a new instance, which reads it on demand. Unless it is
+// withImages, large images have noise for their pixels. The caller must close the instance.
+func Open(file io.ReaderAt, size int64, withImages bool) (*Instance, error) {
 	owner, err := unused()
 	if err != nil {
 		return nil, err
@@ -71,7 +56,7 @@ func Open(file io.ReaderAt, size int64) (*Instance, error) {
 		export:    module.MethodByName("ExportedFunction"),
 		memory:    module.MethodByName("Memory").Call(nil)[0].Interface().(api.Memory),
 		functions: map[string]api.Function{},
-		source:    &meter{ReaderAt: file},
+		source:    &source{ReaderAt: file, withImages: withImages},
 	}
 	if err := c.load(owner.GetImplementation().(fileAccessor), size); err != nil {
 		c.Close()
@@ -118,7 +103,7 @@ func (c *Instance) Err() error {
 }
 
 // BytesRead returns how much of the file PDFium has read. It keeps most of that in memory.
-func (c *Instance) BytesRead() int { return c.source.bytes }
+func (c *Instance) BytesRead() int { return c.source.asked }
 
 // Call calls a function, and returns its result.
 func (c *Instance) Call(name string, args ...int) int {
