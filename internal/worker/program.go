@@ -3,6 +3,7 @@ package worker
 import (
 	"errors"
 	"os"
+	"runtime"
 )
 
 // runningImage leads to the running program on Linux, even after its file is gone.
@@ -17,7 +18,8 @@ type program struct {
 }
 
 func thisProgram() program {
-	if p := programAt(runningImage); p.info != nil {
+	// Elsewhere that path could be anyone's file.
+	if p := programAt(runningImage); runtime.GOOS == "linux" && p.info != nil {
 		return p
 	}
 	path, _ := os.Executable() // a failure shows when a worker is needed
