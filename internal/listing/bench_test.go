@@ -10,7 +10,7 @@ func BenchmarkRead(b *testing.B) {
 		json := `{"status":"ok","total":99999,"page":1,"items":[` + strings.Repeat(`{"id":1,"user":{"login":"a"}},`, items) + `{}]}`
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Unfollowed(pagesOf(json + "\nContent-Type: application/json"))
+				Unfollowed(pagesOf(json+"\nContent-Type: application/json"), "")
 			}
 		})
 	}

@@ -20,58 +20,90 @@ type envelope struct {
 // bearsOut reports whether the envelope shows that f speaks of the list. An
 // order's total does not, and neither does a package called next.
 func (e envelope) bearsOut(f field) bool {
-	if e.speaksOfPagesBeside(f) {
-		return !f.isVague || len(e.lists) > 0 || linkIn(f) != ""
-	}
-	isRecord := slices.ContainsFunc(e.members, func(m field) bool { return recordKeys[m.name] })
+	company := keep(e.candidates, func(other field) bool { return other.role != f.role })
+	isLink := f.role == pointer && linkIn(f) != ""
 	switch {
-	case f.role == itemCount && e.addsUpTo(f):
+	case slices.ContainsFunc(company, isSure):
+		return isSure(f) || len(e.lists) > 0 || isLink
+	case f.role == itemCount && slices.ContainsFunc(e.lists, f.isSumOf):
 		return false
-	case !f.isVague:
+	case isSure(f):
 		return true
-	case f.role == pointer && linkIn(f) != "":
-		return e.path == "" || f.inSection || !isRecord
-	case isRecord || len(e.lists) == 0:
+	case isLink:
+		isOutermost := e.path == "" || f.inSection
+		return isOutermost || !e.isRecord() || slices.ContainsFunc(e.lists, isJustAList)
+	case e.isRecord() || len(e.lists) == 0:
 		return false
-	case f.inSection || slices.ContainsFunc(e.candidates, func(other field) bool { return other.role != f.role }):
+	case f.inSection || len(company) > 0:
 		return true
-	case f.name == "count" && len(e.members) > 2 && !slices.ContainsFunc(e.lists, isJustAList):
-		return false
-	case f.role == itemCount:
-		return !slices.ContainsFunc(e.members, isFigure)
+	case f.role == itemCount || f.role == pageCount:
+		return !e.hasDataBeside(f)
 	}
 	return f.role == pointer || f.role == moreFlag || f.role == lastFlag
 }
 
-func (e envelope) speaksOfPagesBeside(f field) bool {
-	return slices.ContainsFunc(e.candidates, func(other field) bool { return !other.isVague && other.role != f.role })
+func isSure(f field) bool { return !f.isVague }
+
+// isRecord reports whether the envelope is a thing, such as an order, and no mere wrapper of a list.
+func (e envelope) isRecord() bool {
+	holdsResults := slices.ContainsFunc(e.lists, func(f field) bool { return resultKeys[f.name] })
+	return !holdsResults && slices.ContainsFunc(e.members, func(f field) bool { return recordKeys[f.name] })
 }
 
-func isJustAList(f field) bool { return listKeys[f.name] }
-
-// isFigure reports whether f is a number of the data, among which a total is one more.
-func isFigure(f field) bool {
-	return f.value.Type == gjson.Number && !statusKeys[f.name] && !isBookkeeping(f.name)
+// hasDataBeside reports whether count is just one of several facts, such as the total among passed and failed.
+func (e envelope) hasDataBeside(count field) bool {
+	holdsWords := e.lists[0].firstItem().Type == gjson.String
+	textIsData := (holdsWords || count.name == "count") && !slices.ContainsFunc(e.lists, isJustAList)
+	return slices.ContainsFunc(e.members, func(f field) bool {
+		isData := f.value.Type == gjson.Number || f.value.Type == gjson.String && textIsData
+		return isData && !statusKeys[f.name] && !isBookkeeping(f.name)
+	})
 }
 
-// addsUpTo reports whether count is the sum of some amount that each item of a list has.
-func (e envelope) addsUpTo(count field) bool {
-	total, _ := count.number()
-	for _, list := range e.lists {
-		for _, amount := range fieldsOf(list.value.Get("0"), "") {
-			if !amountKeys[amount.name] {
-				continue
-			}
-			var once, byQuantity float64
-			for item := range list.value.Values() {
-				value := member(item, amount.name).Float()
-				once += value
-				byQuantity += value * member(item, "quantity", "qty").Float()
-			}
-			if math.Round(once) == float64(total) || math.Round(byQuantity) == float64(total) {
-				return true
-			}
+// isSumOf reports whether f is the sum of some amount that each item of list has.
+func (f field) isSumOf(list field) bool {
+	total, _ := f.number()
+	for _, amount := range fieldsOf(list.firstItem(), "") {
+		if amount.value.Float() == 0 || recordKeys[amount.name] {
+			continue
+		}
+		var once, byQuantity float64
+		place, isSerial := 0.0, true
+		for item := range list.value.Values() {
+			value := item.Get(gjson.Escape(amount.key)).Float()
+			once += value
+			byQuantity += value * member(item, "quantity", "qty").Float()
+			place++
+			isSerial = isSerial && value == place // 1, 2 and 3 add up to a total of 6 by chance
+		}
+		if !isSerial && (math.Round(once) == float64(total) || math.Round(byQuantity) == float64(total)) {
+			return true
 		}
 	}
 	return false
+}
+
+// namedCounts returns the counts that name their list, as total_users does beside users.
+func (e envelope) namedCounts() (counts []field) {
+	for _, f := range e.members {
+		if _, isNumber := f.number(); !isNumber || meaningOf(f.name).role != noRole {
+			continue
+		}
+		if at := slices.IndexFunc(e.lists, func(list field) bool { return f.name == "total"+list.name }); at >= 0 {
+			f.role, f.holder = itemCount, e.lists[at].path
+			counts = append(counts, f)
+		}
+	}
+	return counts
+}
+
+// loneItem returns, as a list, the element that is all that an XML envelope holds of one.
+func (e envelope) loneItem() (_ field, found bool) {
+	elements := keep(e.members, func(f field) bool { return f.value.IsObject() && !isSection(f.name) })
+	if len(e.lists) > 0 || len(elements) != 1 || !slices.ContainsFunc(e.candidates, isSure) {
+		return field{}, false
+	}
+	item := elements[0]
+	item.value = gjson.Parse("[" + item.value.Raw + "]")
+	return item, true
 }

@@ -1,7 +1,6 @@
 package listing
 
 import (
-	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -12,49 +11,26 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
+// A quoted parameter of a Link header may hold any delimiter.
+const quoted = `"(?:\\.|[^"\\])*"`
+
+var (
+	headerLink    = regexp.MustCompile(`<([^>]*)>((?:` + quoted + `|[^,])*)`)
+	linkParameter = regexp.MustCompile(`;\s*([^\s=;]+)\s*=\s*(` + quoted + `|[^;]*)`)
+)
+
 // linkHeader returns the target of the first link with that relation, unless it is marked as having no results.
 func linkHeader(headers []string, relation string) string {
-	rest := strings.Join(headers, ",")
-	for {
-		_, link, found := strings.Cut(rest, "<")
-		if !found {
-			return ""
+	for _, link := range headerLink.FindAllStringSubmatch(strings.Join(headers, ","), -1) {
+		parameters := url.Values{}
+		for _, parameter := range linkParameter.FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
+			parameters.Add(parameter[1], strings.Trim(parameter[2], `"' `))
 		}
-		var target string
-		target, rest, _ = strings.Cut(link, ">")
-		var parameters map[string]string
-		parameters, rest = linkParameters(rest)
-		if slices.Contains(strings.Fields(parameters["rel"]), relation) && parameters["results"] != "false" {
-			return target
+		if slices.Contains(strings.Fields(parameters.Get("rel")), relation) && parameters.Get("results") != "false" {
+			return link[1]
 		}
 	}
-}
-
-// linkParameters splits off the parameters of one link, in lower case. Those in quotes may hold any delimiter.
-func linkParameters(text string) (parameters map[string]string, rest string) {
-	parameters = map[string]string{}
-	add := func(parameter string) {
-		name, value, _ := strings.Cut(strings.ToLower(parameter), "=")
-		name = strings.TrimSpace(name)
-		parameters[name] = cmp.Or(parameters[name], strings.Trim(value, `"' `))
-	}
-	start, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && quoted:
-			i++
-		case c == '"':
-			quoted = !quoted
-		case c == ';' && !quoted:
-			add(text[start:i])
-			start = i + 1
-		case c == ',' && !quoted:
-			add(text[start:i])
-			return parameters, text[i:]
-		}
-	}
-	add(text[start:])
-	return parameters, ""
+	return ""
 }
 
 // Only the query of a link may have spaces, as an OData filter does.
@@ -62,18 +38,6 @@ var link = regexp.MustCompile(`^(?:(?i:https?://|\.{0,2}/)[^\s?]*(?:\?\S.*|\?)?|
 
 // IsLink tells a link from a cursor and from prose.
 func IsLink(text string) bool { return link.MatchString(text) }
-
-// member returns the value of the first of object's members that has one of these plain names.
-func member(object gjson.Result, wanted ...string) gjson.Result {
-	if object.IsObject() {
-		for key, value := range object.All() {
-			if slices.Contains(wanted, plain(key.Str)) {
-				return value
-			}
-		}
-	}
-	return gjson.Result{}
-}
 
 // linkIn returns the URL that a pointer is or holds, or "".
 func linkIn(f field) string {
@@ -90,6 +54,21 @@ func linkIn(f field) string {
 }
 
 func relationOf(link gjson.Result) string { return member(link, "rel", "relation").Str }
+
+// isLinkList reports whether f holds links that each name their relation.
+func isLinkList(f field) bool {
+	return strings.HasPrefix(f.name, "link") && (relationOf(f.value) != "" || relationOf(f.firstItem()) != "")
+}
+
+// linksIn returns those of a list of links that lead to the next page, or the one before.
+func linksIn(list field) (links []field) {
+	for _, link := range list.value.Array() {
+		if r := meaningOf(plain(relationOf(link))).role; r == pointer || r == backPointer {
+			links = append(links, field{meaning: meaning{role: r}, path: list.path + "[]", key: relationOf(link), value: link})
+		}
+	}
+	return links
+}
 
 // Resolve reads a link that the page's body gave, against the base that the body gives, if it has one.
 func (p *Page) Resolve(reference string) (*url.URL, error) {
@@ -121,7 +100,7 @@ func (p *Page) Link() (*url.URL, error) {
 }
 
 func (p *Page) bodyLink() (_ field, found bool) {
-	links := slices.DeleteFunc(p.all(pointer), func(f field) bool { return f.isHeader || linkIn(f) == "" })
+	links := keep(p.all(pointer), func(f field) bool { return !f.isHeader && linkIn(f) != "" })
 	if at := slices.IndexFunc(links, func(f field) bool { return f.holder == "" }); at >= 0 {
 		return links[at], true
 	}

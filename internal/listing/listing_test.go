@@ -39,8 +39,11 @@ func pagesOf(texts ...string) (pages []*Page) {
 
 func doubtOf(texts ...string) (_ Doubt, lateStart string) {
 	pages := pagesOf(texts...)
-	if doubt := Unfollowed(pages); doubt.Evidence != "" {
+	if doubt := Unfollowed(pages, ""); doubt.Evidence != "" {
 		return doubt, ""
+	}
+	if len(pages) == 1 {
+		return Uncounted(pages, pages[0])
 	}
 	merged, _ := Merge(pages)
 	return Uncounted(pages, Read(Response{JSON: merged}))
@@ -65,7 +68,7 @@ func TestLinks(t *testing.T) {
 			`{"next":"/2"}`, `{"links":{"next":"/2"}}`, `{"_links":{"next":{"href":"/2"}}}`, `{"@odata.nextLink":"/2"}`, `{"next_page_url":"/2"}`,
 			`{"meta":{"pagination":{"links":{"next":"/2"}}}}`, `{"link":[{"relation":"self","url":"/1"},{"relation":"next","url":"/2"}]}`,
 			`{"hydra:view":{"hydra:next":"/2"}}`, `{"d":{"__next":"/2"}}`, `{"next_page":{"offset":"x","uri":"/2"}}`, `{"nextRecordsUrl":"/2"}`,
-			`{"id":1,"tracks":{"items":[1],"next":"/2"}}`, `{"data":{"rows":[],"paging":{"next":"/2"}}}`, `{"name":"a","rows":[],"next":"/2"}`,
+			`{"id":1,"tracks":{"items":[1],"next":"/2"}}`, `{"data":{"rows":[],"paging":{"next":"/2"}}}`, `{"t":{"id":1,"items":[1],"next":"/2"}}`, `{"name":"a","rows":[],"next":"/2"}`,
 			`xml {"feed":{"id":"a","link":{"@rel":"next","@href":"/2"}}}`,
 		},
 		"https://a.test/wiki/2": {
@@ -119,7 +122,15 @@ func TestWhatSpeaksAgainstTheEnd(t *testing.T) {
 		{`{"data":{"a":{"pageInfo":{"hasNextPage":true}}}}`, `"hasNextPage":true`, ".data.a.pageInfo | select"},
 		{`{"a":{"items":[],"next":"/2"},"b":{"items":[],"next":"/3"}}`, `"next":"/2"`, ".a.next"},
 		{`xml {"R":{"IsTruncated":"true","NextContinuationToken":"t"}}`, "NextContinuationToken", `{"continuation-token": .R.NextContinuationToken}`},
-		{`xml {"R":{"IsTruncated":"true","Contents":{"Key":"a"}}}`, `"IsTruncated":"true"`, byPage},
+		{`xml {"R":{"IsTruncated":"true","Contents":{"Key":"a"}}}`, `"IsTruncated":"true"`, "{marker: ([.R.Contents | values] | flatten)[-1].Key}"},
+		{`xml {"R":{"totalResults":"9","user":{"id":"1"}}}`, "and 1 item(s)", byPage},
+		{`xml {"R":{"a":[1,2],"resumptionToken":{"@at":"0","#text":"t"}}}`, `"resumptionToken":"t"`, `.R.resumptionToken."#text"`},
+		{`{"total":9,"users":{"a":{"n":1},"b":{"n":5}}}`, "and 2 item(s)", byPage},
+		{`{"total":3,"items":[{"n":1},{"n":2}],"tags":["a","b","c","d"]}`, "and 2 item(s)", byPage},
+		{`{"result":[1],"result_info":{"page":1,"total_count":9}}`, `"total_count":9`, ".result_info.page + 1"},
+		{`{"id":"s1","total":9,"results":[1]}`, `"total":9`, byPage},
+		{`{"status":"ok","count":9,"users":[{"id":1}]}`, `"count":9`, byPage},
+		{`?query=a(after:$c) {"a":{"pageInfo":{"hasNextPage":true}}}`, "hasNextPage", "{variables: {c: .endCursor}}"},
 	} {
 		doubt, _ := doubtOf(c.page)
 		testkit.Has(t, c.page+" gave "+doubt.Evidence, " gave the ")
@@ -138,15 +149,34 @@ func TestOrdinaryAnswersRaiseNoDoubt(t *testing.T) {
 		{`{"has_more":false,"next_cursor":"ab"}`}, {`{"next":null,"response_metadata":{"next_cursor":""}}`}, {`{"latest":"1.0.0","next":"2.0.0"}`},
 		{`{"dist-tags":{"next":"2.0.0"},"rows":[{"next":"/2"}]}`}, {`{"steps":[1],"next":"Now stir it."}`}, {`?cursor=ab {"a":[1],"cursor":"ab"}`},
 		{`?limit=0 {"total":9,"a":[]}`}, {"[1]\nContent-Range: bytes 0-2/9"}, {"[1]\nX-Nextjs-Cache: HIT"}, {`{"page":0,"nbPages":1,"hits":[1]}`},
+		{`{"total":2,"users":{"a":{"tags":[1]},"b":{"tags":[]}}}`}, {`{"total":3,"open":[1],"closed":[2,3]}`}, {`{"a":[1],"nextPage":-1}`},
+		{`{"total":9,"options":[{"votes":4},{"votes":5}]}`}, {`{"id":1,"totalPages":12,"tags":["a"]}`}, {`{"tags":["a"],"next":"14.0.0"}`},
 		{`{"data":{"stars":{"totalCount":9},"topics":{"nodes":[1]}}}`},
 		{`xml ?continuation-token=t {"R":{"IsTruncated":"false","ContinuationToken":"t"}}`},
-		{`{"total":2,"a":[1]}`, `{"total":2,"a":[2]}`}, {`{"a":[1],"next_cursor":"x"}`, `?cursor=x {"a":[],"next_cursor":"y"}`},
+		{`{"total":2,"a":[1]}`, `{"total":2,"a":[2]}`}, {`{"a":[1],"next_cursor":"x"}`, `?cursor=x {"a":[],"next_cursor":"x"}`},
 		{`{"data":[1,2,3],"meta":{"total":3,"links":[{"label":"1"}]}}`}, {`{"a":[1],"next":"/2"}`, `{"a":[],"next":"/3"}`},
 		{`{"totalPages":2,"a":[1]}`, `{"totalPages":2,"a":[2]}`},
 	} {
 		doubt, lateStart := doubtOf(pages...)
 		testkit.Equal(t, pages[0]+doubt.Evidence+lateStart, pages[0])
 	}
+}
+
+func TestANextThatLedNowhereMayHaveMissedAnUnusualCursor(t *testing.T) {
+	for body, want := range map[string]string{
+		`{"docs":[1],"bookmark":"g1"}`:                                                 "{bookmark: .bookmark}",
+		`{"docs":[1],"meta":{"at":"eyJ2IjoxLCJrIjoyfQ"}}`:                              "{at: .meta.at}",
+		`{"docs":[1],"bookmark":"g1","has_more":false}`:                                "",
+		`{"docs":[1],"kind":"a#list","etag":"eyJ2IjoxLCJrIjoyfQ","nextSyncToken":"s"}`: "",
+	} {
+		testkit.Equal(t, Unfollowed(pagesOf(body), "{c: .cursor}").Next, want)
+		testkit.Equal(t, Unfollowed(pagesOf(body), ""), Doubt{})
+	}
+}
+
+func TestAnEmptyPageWithANewCursorIsNotTheEnd(t *testing.T) {
+	doubt, _ := doubtOf(`{"a":[1],"nextPageToken":"x"}`, `?pageToken=x {"a":[],"nextPageToken":"y"}`)
+	testkit.Has(t, doubt.Evidence, `"nextPageToken":"y"`)
 }
 
 func TestAWalkThatBeganLateEndsWithTheList(t *testing.T) {
@@ -173,6 +203,7 @@ func TestEndsWith(t *testing.T) {
 		{"", `{"c":null,"pageSize":50}`, true},
 		{"", `{"pageToken":"","fields":"id"}`, true},
 		{`{"c":"x","n":2}`, `{"c":null,"n":3}`, true},
+		{"", `{"from":null,"fields":"id"}`, true},
 		{"", `{"c":"x","filter":null}`, false},
 		{"", `{"page":2,"since":null}`, false},
 		{`{"page":2,"since":null}`, `{"page":3,"since":null}`, false},
@@ -182,7 +213,7 @@ func TestEndsWith(t *testing.T) {
 		if c.previous != "" {
 			previous = Arguments(gjson.Parse(c.previous))
 		}
-		testkit.That(t, pagesOf("[]")[0].EndsWith(Arguments(gjson.Parse(c.step)), previous) == c.ends, c.step+" is judged rightly")
+		testkit.That(t, pagesOf("[]")[0].EndsWith(`{from: .c, fields: "id"}`, Arguments(gjson.Parse(c.step)), previous) == c.ends, c.step+" is judged rightly")
 	}
 }
 
@@ -200,6 +231,9 @@ func TestMerge(t *testing.T) {
 		`{"next":"https://b.test","vue":"3"}`:       {`{"next":"https://b.test"}`, `{"vue":"3"}`},
 		`{"continue":{"v":1},"vue":{"v":3}}`:        {`{"continue":{"v":1}}`, `{"vue":{"v":3}}`},
 		`{"p":{"next":"https://b.test","a":[1,2]}}`: {`{"p":{"next":"https://b.test","a":[1]}}`, `{"p":{"a":[2]}}`},
+		`{"p":{"continue":"1.0","b":[1],"c":2}}`:    {`{"p":{"continue":"1.0","b":[1]}}`, `{"p":{"c":2}}`},
+		`{"names":["a","b"],"rows":[[1]]}`:          {`{"names":["a","b"],"rows":[[1]]}`, `{"names":["a","b"],"rows":[]}`},
+		`{"R":{"Queue":["a","b"]}}`:                 {`xml {"R":{"Queue":"a","NextToken":"t"}}`, `xml ?t=t {"R":{"Queue":"b"}}`},
 		`{"next":"14","a":[1,2]}`:                   {`{"next":"14","a":[1]}`, `{"a":[2]}`},
 		`{"a":[1,2]}`:                               {`{"next":"x","a":[1]}`, `?c=x {"a":[2]}`},
 		`{"link":[{"rel":"self"}],"a":[1,2]}`:       {`{"link":[{"rel":"next","url":"/2"}],"a":[1]}`, `{"link":[{"rel":"self"}],"a":[2]}`},
@@ -251,7 +285,7 @@ func FuzzPages(f *testing.F) {
 		pages = append(pages, Continuing(pages[0], Response{JSON: second, IsXML: isXML, URL: address}))
 		merged, _ := Merge(pages)
 		testkit.That(t, jsonx.Valid(merged), merged+" is JSON")
-		Unfollowed(pages)
+		Unfollowed(pages, "")
 		Uncounted(pages, Read(Response{JSON: merged}))
 	})
 }

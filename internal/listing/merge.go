@@ -21,7 +21,7 @@ func Merge(pages []*Page) (merged string, notes []string) {
 	for i, p := range pages {
 		values[i], size = version{gjson.Parse(p.JSON), i}, size+len(p.JSON)
 	}
-	m := merger{pages: pages, list: mainList(pages)}
+	m := merger{pages: pages, list: repeatedList(pages)}
 	m.out.Grow(size)
 	m.value(values, field{})
 	if len(m.differing) > 0 {
@@ -45,21 +45,18 @@ type version struct {
 }
 
 func allAlike(versions []version) bool {
+	const maxRespelled = 64 << 10 // what is larger is a list, and is not worth a copy
+	first := versions[0].Raw
 	return !slices.ContainsFunc(versions, func(v version) bool {
-		return v.Raw != versions[0].Raw && !equalJSON(v.Raw, versions[0].Raw)
+		return v.Raw != first && (len(v.Raw)+len(first) > maxRespelled || jsonx.Compact(v.Raw) != jsonx.Compact(first))
 	})
 }
 
-func equalJSON(a, b string) bool {
-	const maxRespelled = 64 << 10 // what is larger is a list, and is not worth a copy
-	return max(len(a), len(b)) < maxRespelled && jsonx.Compact(a) == jsonx.Compact(b)
-}
-
-// mainList returns the path of the list that is being paged, if every array is the same on all pages. It is joined all the same.
-func mainList(pages []*Page) string {
+// repeatedList returns the path of the list that is being paged, if every array is the same on all pages. It is joined all the same.
+func repeatedList(pages []*Page) string {
 	var first []field
 	for _, p := range pages {
-		filled := slices.DeleteFunc(slices.Clone(p.lists), func(f field) bool { return !hasMembers(f.value) })
+		filled := keep(p.lists, func(f field) bool { return f.value.IsArray() && hasMembers(f.value) })
 		if len(first) == 0 {
 			first = filled
 		}
@@ -69,7 +66,7 @@ func mainList(pages []*Page) string {
 			}
 		}
 	}
-	list, _ := longest(first, "")
+	list, _ := mainList(first, "")
 	return list.path
 }
 
@@ -131,7 +128,8 @@ func (m *merger) isStalePointer(v version, path string) bool {
 		return false
 	}
 	f, next := p.signs[at], m.pages[v.page+1]
-	if (!f.isVague || f.inSection) && len(p.lists) > 0 {
+	isPlainlyNext := strings.HasPrefix(f.name, "next") && (isSure(f) || f.inSection)
+	if isPlainlyNext && len(p.lists) > 0 {
 		return true
 	}
 	if link := linkIn(f); link != "" {
@@ -161,10 +159,6 @@ func (m *merger) losesData(versions []version, f field) bool {
 	isUnused := func(v version) bool { return !m.pages[v.page+1].wasSent(v.Result) || m.pages[v.page].wasSent(v.Result) }
 	isNoEcho := func(v version) bool { return m.pages[v.page].Arguments.Get(f.key) != jsonx.Text(v.Result) }
 	return slices.ContainsFunc(versions[:len(versions)-1], isUnused) && slices.ContainsFunc(versions[1:], isNoEcho)
-}
-
-func isBookkeeping(name string) bool {
-	return meaningOf(name).role != noRole || bookkeeping().MatchString(name)
 }
 
 func (m *merger) array(arrays []version) {
@@ -201,7 +195,7 @@ func (m *merger) object(objects []version, path string) {
 	m.out.WriteByte('{')
 	separator := ""
 	for _, key := range keys {
-		versions, f := members[key], field{path: pathOf(path, key), holder: path, key: key, name: plain(key)}
+		versions, f := members[key], field{path: path + jsonx.KeyStep(key), holder: path, key: key, name: plain(key)}
 		if m.isStalePointer(versions[len(versions)-1], f.path) {
 			continue
 		}

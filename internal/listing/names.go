@@ -51,7 +51,7 @@ type meaning struct {
 	names   *regexp.Regexp
 }
 
-// vocabulary is compiled on first use, to spare start-up.
+// vocabulary is compiled on first use, to spare start-up. A name that comes twice has the first role that its value fits.
 var vocabulary = sync.OnceValue(func() []meaning {
 	return []meaning{
 		{pointer, true, names(`next(?:id|key|start|number|` + things + `)?|after|marker|cursor|` + onward + `(?:cursor|token)`)},
@@ -60,11 +60,13 @@ var vocabulary = sync.OnceValue(func() []meaning {
 		{moreFlag, true, names(`truncated`)},
 		{lastFlag, false, names(`islast(?:page)?`)},
 		{lastFlag, true, names(`last`)},
-		{itemCount, true, names(`total|count|totalsize`)},
-		{itemCount, false, names(`total` + things + `?(?:count)?|` + things + `(?:total|count)|(?:nb|num|number|numberof)(?:found|hits|matched|results)`)},
-		{pageCount, false, names(`totalpages|lastpage|nbpages`)},
-		{pageCount, true, names(`pages|pagecount|numpages`)},
+		{itemCount, true, names(`total|count|found|totalsize`)},
+		{itemCount, false, names(`(?:estimated)?total` + things + `?(?:count)?|` + things + `(?:total|count)|(?:nb|num|number|numberof)(?:found|hits|matched|results)`)},
+		{pageCount, false, names(`lastpage|nbpages`)},
+		{lastFlag, false, names(`lastpage`)},
+		{pageCount, true, names(`pages|totalpages|pagecount|numpages`)},
 		{offset, false, names(`offset|skip|startat|startindex`)},
+		{pointer, true, names(`offset`)},
 		{offset, true, names(`start`)},
 		{pageNumber, false, names(`page|pagenumber|pagenum|pageno|pageindex|currentpage`)},
 		{pageNumber, true, names(`number`)},
@@ -75,19 +77,21 @@ var vocabulary = sync.OnceValue(func() []meaning {
 })
 
 // stems has a part of every name in the vocabulary, which most keys are thus spared.
-var stems = strings.Fields("next prev token marker cursor after continu last more trunc total count nb num page offset skip start limit max size")
+var stems = strings.Fields("next prev token marker cursor after continu last more trunc total count found nb num page offset skip start limit max size")
 
-func meaningOf(name string) meaning {
+func meaningsOf(name string) (meanings []meaning) {
 	if !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) }) {
-		return meaning{}
+		return nil
 	}
 	for _, m := range vocabulary() {
 		if m.names.MatchString(name) {
-			return m
+			meanings = append(meanings, m)
 		}
 	}
-	return meaning{}
+	return meanings
 }
+
+func meaningOf(name string) meaning { return append(meaningsOf(name), meaning{})[0] }
 
 func set(words string) map[string]bool {
 	members := map[string]bool{}
@@ -99,19 +103,25 @@ func set(words string) map[string]bool {
 
 var (
 	// pagingSections hold nothing but the paging, and aboutSections whatever a body says of itself.
-	pagingSections = set("links link paging pagination pager page pages pageinfo pageable cursor")
-	aboutSections  = set("meta metadata responsemetadata info view d searchinformation")
-	// listKeys say of an array only that it is the answer.
-	listKeys = set("results items data value values records rows entries list")
-	// asides are arrays that stand beside a list.
-	asides = set("links link errors warnings columns fields headers sort facets filters included")
+	pagingSections = set("links link paging pagination pager page pages pageinfo pageable cursor cursors")
+	aboutSections  = set("meta metadata responsemetadata info resultinfo view d searchinformation")
+	// listKeys say of an array only that it is the answer, and resultKeys that no record would have it.
+	listKeys   = set("results hits items data value values records rows entries list")
+	resultKeys = set("results hits entry")
+	// asides are arrays that stand beside a list, and troubles are never one.
+	asides   = set("links link columns fields headers sort facets filters included")
+	troubles = set("errors warnings failures")
 	// recordKeys show that an object is a thing, such as an order, and no mere wrapper of a list.
-	recordKeys = set("id uuid name title slug sku number orderid order invoice customer currency subtotal tax shipping")
-	// amountKeys hold what a total may be the sum of.
-	amountKeys = set("price unitprice amount cost total subtotal count size quantity qty")
-	// statusKeys hold numbers that are about the answer.
-	statusKeys = set("code status statuscode version time timestamp maxscore")
+	recordKeys = set("id uuid name title slug sku number order orderid ordernumber cartid invoice customer currency subtotal tax shipping")
+	// statusKeys hold what is about the answer, and is no data.
+	statusKeys = set("code status statuscode message kind object type query version time timestamp maxscore")
 )
+
+func isSection(name string) bool { return pagingSections[name] || aboutSections[name] }
+
+func isBookkeeping(name string) bool {
+	return meaningOf(name).role != noRole || bookkeeping().MatchString(name)
+}
 
 // bookkeeping matches the names of values that are expected to change from page to page.
 var bookkeeping = sync.OnceValue(func() *regexp.Regexp {
@@ -121,9 +131,4 @@ var bookkeeping = sync.OnceValue(func() *regexp.Regexp {
 		request  = `(?:request|trace|correlation)id|etag|took|ok|success|errors?|warnings?|incomplete(?:results|search)|timedout`
 	)
 	return names(filler + `*` + position + `(?:` + position + `|` + filler + `)*|` + request)
-})
-
-// positions matches the names of arguments that say where a page starts.
-var positions = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`cursor|token|marker|after|continu|offset|skip|^start(?:at|index)?$|^next|^page(?:number|num|no|index)?$`)
 })

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,11 +15,9 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
+// These bound the search of a body.
 const (
-	maxDepth = 8
-	// maxEnvelope is the most members that an envelope has. A larger object is a map of data.
-	maxEnvelope = 200
-	// maxMembers bounds the search of a body that is a tree of such maps.
+	maxDepth   = 8
 	maxMembers = 2000
 )
 
@@ -38,27 +35,15 @@ type Response struct {
 // A Page is a response, and what it says of its list.
 type Page struct {
 	Response
-	// lists are the arrays that lie in no other, but for asides.
+	// lists are the arrays that lie in no other, but for asides, and the maps of items.
 	lists []field
-	// signs are the members and headers that have a role.
-	signs []field
+	// signs are the members and headers that have a role, and others are the envelopes' members that have none.
+	signs, others []field
 	// envelopes has the path of each object that speaks of a list, and whether it speaks of nothing else.
 	envelopes map[string]bool
 	base      string
 	// searched counts the members that were looked at.
 	searched int
-}
-
-// A field is a member of a body, or a header.
-type field struct {
-	meaning
-	// path is how jq reads it, and holder is the path of the object whose list it speaks of.
-	path, holder string
-	// name is the plain form of key.
-	key, name string
-	value     gjson.Result
-	// inSection says that it lies in an object such as "meta", and not in its holder itself.
-	inSection, isHeader bool
 }
 
 // Read finds what a response says of its list.
@@ -73,46 +58,16 @@ func Read(r Response) *Page {
 	return p
 }
 
-func pathOf(parent, key string) string { return parent + jsonx.KeyStep(key) }
-
-func isWithin(path, outer string) bool { return path == outer || strings.HasPrefix(path, outer+".") }
-
-// fieldsOf returns the members of an object that is small enough to be an envelope.
-func fieldsOf(object gjson.Result, path string) (fields []field) {
-	if !object.IsObject() {
-		return nil
-	}
-	for key, value := range object.All() {
-		if len(fields) == maxEnvelope {
-			return nil
-		}
-		fields = append(fields, field{path: pathOf(path, key.Str), key: key.Str, name: plain(key.Str), value: value})
-	}
-	return fields
-}
-
-func isSection(f field) bool { return pagingSections[f.name] || aboutSections[f.name] }
-
-// isList reports whether f is an array of items, and not one that only stands beside them.
-func isList(f field, siblings []field) bool {
-	if !f.value.IsArray() || isLinkList(f) {
-		return false
-	}
-	mayHoldItems := func(other field) bool {
-		return other.value.Type == gjson.JSON && !asides[other.name] && !isSection(other)
-	}
-	isTrouble := f.name == "errors" || f.name == "warnings"
-	return !asides[f.name] || !isTrouble && !slices.ContainsFunc(siblings, mayHoldItems)
-}
-
 // search finds the lists under an object, and reads the envelopes that hold them.
 func (p *Page) search(object gjson.Result, path string, depth int) {
 	members, listsBefore := fieldsOf(object, path), len(p.lists)
 	p.searched += len(members)
 	for _, f := range members {
-		if isList(f, members) {
+		f.holder = path
+		if isList(f, members) || isItemMap(f) {
 			p.lists = append(p.lists, f)
-		} else if depth < maxDepth && p.searched < maxMembers {
+		}
+		if depth < maxDepth && p.searched < maxMembers {
 			p.search(f.value, f.path, depth+1)
 		}
 	}
@@ -127,100 +82,43 @@ func (p *Page) search(object gjson.Result, path string, depth int) {
 func (p *Page) readEnvelope(e envelope) {
 	p.envelopes[e.path] = false
 	e.candidates = p.signsAmong(e.members, 0)
+	if item, found := e.loneItem(); p.IsXML && found {
+		p.lists = append(p.lists, item)
+	}
 	for _, f := range e.candidates {
 		f.holder = e.path
 		if e.bearsOut(f) {
 			p.signs = append(p.signs, f)
 		}
 	}
-	for _, f := range e.members { // such as total_users, beside users
-		at := slices.IndexFunc(e.lists, func(list field) bool { return f.name == "total"+list.name })
-		if _, isNumber := f.number(); isNumber && at >= 0 && meaningOf(f.name).role == noRole {
-			f.role, f.holder = itemCount, e.lists[at].path
-			p.signs = append(p.signs, f)
-		}
-	}
+	p.signs = append(p.signs, e.namedCounts()...)
 }
 
 // signsAmong returns the fields that have a role, and those of the sections among them.
 func (p *Page) signsAmong(fields []field, depth int) (signs []field) {
 	for _, f := range fields {
-		f.meaning, f.inSection = meaningOf(f.name), depth > 0
-		f.isVague = f.isVague && !strings.Contains(f.key, "odata.") // a prefix says what is meant
-		switch {
-		case f.name == "base" || f.name == "baseurl":
-			if depth > 0 && IsLink(f.value.Str) {
-				p.base = f.value.Str
-			}
+		f.inSection = depth > 0
+		if p.IsXML && f.value.Get(`\#text`).Exists() { // the element has attributes too
+			f.path, f.value = f.path+jsonx.KeyStep("#text"), f.value.Get(`\#text`)
+		}
+		isBase := f.inSection && (f.name == "base" || f.name == "baseurl")
+		switch sign, isSign := f.asSign(); {
+		case isBase && IsLink(f.value.Str):
+			p.base = f.value.Str
 		case isLinkList(f):
-			for _, link := range f.value.Array() {
-				if r := meaningOf(plain(relationOf(link))).role; r == pointer || r == backPointer {
-					signs = append(signs, field{meaning: meaning{role: r}, path: f.path + "[]", key: relationOf(link), value: link})
-				}
-			}
-		case f.value.IsObject() && isSection(f) && depth < maxDepth:
+			signs = append(signs, linksIn(f)...)
+		case f.value.IsObject() && isSection(f.name) && depth < maxDepth:
 			p.envelopes[f.path] = pagingSections[f.name]
 			// A section speaks of its parent's list, though it may hold an array of its own.
 			p.signs = slices.DeleteFunc(p.signs, func(sign field) bool { return sign.holder == f.path })
 			signs = append(signs, p.signsAmong(fieldsOf(f.value, f.path), depth+1)...)
-		case f.fitsRole():
-			signs = append(signs, f)
+		case isSign:
+			signs = append(signs, sign)
+		default:
+			p.others = append(p.others, f)
 		}
 	}
 	return signs
-}
-
-// isLinkList reports whether f holds links that each name their relation.
-func isLinkList(f field) bool {
-	return strings.HasPrefix(f.name, "link") && (relationOf(f.value) != "" || relationOf(f.value.Get("0")) != "")
-}
-
-// fitsRole reports whether f's value is of the kind that its name calls for.
-func (f *field) fitsRole() bool {
-	_, isNumber := f.number()
-	_, isFlag := f.flag()
-	switch f.role {
-	case noRole:
-		return false
-	case moreFlag, lastFlag:
-		return isFlag
-	case pointer, backPointer:
-		isProse := strings.ContainsAny(f.value.Str, " \n") && f.isVague
-		mayBeObject := !f.isVague || f.inSection
-		isData := f.value.IsArray() || f.value.IsObject() && !mayBeObject
-		return linkIn(*f) != "" || !isProse && !isData
-	case pageCount:
-		if isFlag && f.name == "lastpage" {
-			f.role = lastFlag
-			return true
-		}
-	case offset:
-		if f.value.Type == gjson.String && !isNumber && f.name == "offset" {
-			f.meaning = meaning{role: pointer, isVague: true} // some APIs call their cursor so
-			return true
-		}
-	}
-	return isNumber
-}
-
-// number reads a whole number, which XML and some JSON spell as a string, and a search engine as {"value":N}.
-func (f field) number() (n int, ok bool) {
-	value := f.value
-	if value.IsObject() && value.Get("relation").Exists() {
-		value = value.Get("value")
-	}
-	if value.Type == gjson.JSON {
-		return 0, false
-	}
-	n, err := strconv.Atoi(jsonx.Text(value))
-	return n, err == nil && n >= 0
-}
-
-func (f field) flag() (isTrue, ok bool) {
-	if f.value.Type == gjson.String {
-		return f.value.Str == "true", f.value.Str == "true" || f.value.Str == "false"
-	}
-	return f.value.Bool(), f.value.IsBool()
 }
 
 var headerPrefix = regexp.MustCompile(`^(?:x-)?(?:\w\w-|pagination-)?`)
@@ -232,19 +130,31 @@ func (p *Page) readHeaders() {
 		if lower == "content-range" && !strings.HasPrefix(text, "bytes") {
 			name, text = "total", text[strings.LastIndexByte(text, '/')+1:]
 		}
-		f := field{
-			meaning: meaningOf(name), path: "$headers[" + jsonx.Quote(lower) + "]",
-			key: key, name: name, value: gjson.Parse(jsonx.Quote(text)), isHeader: true,
-		}
-		if f.fitsRole() && (!f.isVague || f.name == "total") {
-			p.signs = append(p.signs, f)
+		header := field{path: "$headers[" + jsonx.Quote(lower) + "]", key: key, name: name, value: textValue(text), isHeader: true}
+		if sign, isSign := header.asSign(); isSign && (!sign.isVague || strings.HasPrefix(name, "total")) {
+			p.signs = append(p.signs, sign)
 		}
 	}
 }
 
+func textValue(text string) gjson.Result { return gjson.Parse(jsonx.Quote(text)) }
+
 // all returns the page's signs that have a role.
-func (p *Page) all(r role) []field {
-	return slices.DeleteFunc(slices.Clone(p.signs), func(f field) bool { return f.role != r })
+func (p *Page) all(r role) []field { return keep(p.signs, func(f field) bool { return f.role == r }) }
+
+// argument returns the argument of the page's request that has a role, if there is one.
+func (p *Page) argument(r role) field {
+	for _, key := range slices.Sorted(maps.Keys(p.Arguments)) {
+		if meaningOf(plain(key[strings.LastIndexByte(key, '[')+1:])).role == r {
+			return field{key: key, value: textValue(p.Arguments.Get(key))}
+		}
+	}
+	return field{}
+}
+
+// setting returns the number that the page gives in a role, or else that its request did.
+func (p *Page) setting(r role) (n int, known bool) {
+	return append(p.all(r), p.argument(r))[0].number()
 }
 
 // wasSent reports whether the page's request had v, or something in it, as an argument.

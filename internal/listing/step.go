@@ -2,7 +2,9 @@ package listing
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -32,18 +34,24 @@ func Arguments(object gjson.Result) url.Values {
 	return values
 }
 
-// EndsWith reports whether step, the arguments that were made from p for the next
-// page, has lost its cursor. previous is the step that led to p, if one did.
-func (p *Page) EndsWith(step, previous url.Values) bool {
+// positions matches the names of arguments that say where a page starts.
+var positions = regexp.MustCompile(`cursor|token|marker|after|continu|offset|skip|^start(?:at|index)?$|^next|^page(?:number|num|no|index)?$`)
+
+// EndsWith reports whether step, the arguments that the filter next made from p,
+// has lost its cursor. previous is the step that led to p, if one did.
+func (p *Page) EndsWith(next string, step, previous url.Values) bool {
+	// A constant is written out in the filter.
+	written := strings.NewReplacer(" ", "", `"`, "", "}", ",").Replace
 	var lacksCursor, lacksAny, hasPosition, hasNews bool
 	for name := range step {
-		isPosition := positions().MatchString(plain(name))
-		switch value := step.Get(name); {
+		value, isPosition := step.Get(name), positions.MatchString(plain(name))
+		isConstant := strings.Contains(written(next), written(name+":"+value+",")) || meaningOf(plain(name)).role == pageSize
+		switch {
 		case value == "" && previous.Get(name) != "":
 			return true
 		case value == "":
 			lacksAny, lacksCursor = true, lacksCursor || isPosition
-		case value != p.Arguments.Get(name) && meaningOf(plain(name)).role != pageSize:
+		case value != p.Arguments.Get(name) && !isConstant:
 			hasNews, hasPosition = true, hasPosition || isPosition
 		}
 	}
@@ -57,7 +65,7 @@ func (p *Page) EndsWith(step, previous url.Values) bool {
 func Continuing(first *Page, r Response) *Page {
 	p := Read(r)
 	link, found := first.bodyLink()
-	list, _ := longest(first.lists, link.holder)
+	list, _ := mainList(first.lists, link.holder)
 	isBare := func(f field) bool { return link.holder+f.path == list.path }
 	if !found || link.holder == "" || !slices.ContainsFunc(p.lists, isBare) {
 		return p

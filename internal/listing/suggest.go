@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	nextPrefix = regexp.MustCompile(`(?i)^(?:x-)?next[-_]?`)
-	innerUpper = regexp.MustCompile(`\B[A-Z]`)
+	nextPrefix    = regexp.MustCompile(`(?i)^(?:x-)?next[-_]?`)
+	innerUpper    = regexp.MustCompile(`\B[A-Z]`)
+	afterVariable = regexp.MustCompile(`\bafter\s*:\s*\$(\w+)`)
 )
 
 // nextByPointer guesses that the argument for a cursor is named as the cursor is, without its "next".
@@ -40,39 +41,54 @@ func (p *Page) nextByPointer(f field) string {
 	return arguments(name, f.path)
 }
 
+// nextByFlag goes on from a connection's cursor, from the page's position, or else from its last item.
 func (p *Page) nextByFlag(f field) string {
-	section := strings.TrimSuffix(f.path, jsonx.KeyStep(f.key))
-	list, _ := longest(p.lists, f.holder)
+	if section := strings.TrimSuffix(f.path, jsonx.KeyStep(f.key)); strings.HasSuffix(section, ".pageInfo") {
+		variable := "after"
+		if match := afterVariable.FindStringSubmatch(p.Arguments.Get("query")); match != nil {
+			variable = match[1]
+		}
+		return section + " | select(.hasNextPage) | {variables: " + arguments(variable, ".endCursor") + "}"
+	}
+	list, _ := mainList(p.lists, f.holder)
+	item := list.firstItem()
 	_, hasOffset := p.setting(offset)
 	_, hasNumber := p.setting(pageNumber)
-	hasOnlyIDs := list.value.Get("0.id").Type == gjson.String && !hasOffset && !hasNumber
 	switch {
-	case strings.HasSuffix(section, ".pageInfo"):
-		return section + " | select(.hasNextPage) | {variables: {after: .endCursor}}"
-	case f.value.Type == gjson.True && hasOnlyIDs:
+	case hasOffset, hasNumber, f.role != moreFlag:
+	case p.IsXML && item.IsObject():
+		return fmt.Sprintf(`select(%s == "true") | {marker: %s[-1]%s}`, f.path, p.items(list), jsonx.KeyStep(firstKey(item)))
+	case item.Get("id").Type == gjson.String:
 		return fmt.Sprintf("select(%s) | {starting_after: %s[-1].id}", f.path, list.path)
 	}
 	return p.nextByPosition(f.holder, 0)
 }
 
+// items spells a list for jq. In XML it may be one element, or none.
+func (p *Page) items(list field) string {
+	if p.IsXML {
+		return "([" + list.path + " | values] | flatten)"
+	}
+	return cmp.Or(list.path, ".")
+}
+
 // nextByPosition counts items or pages, whichever the page does. total is 0 if it is not known.
 func (p *Page) nextByPosition(holder string, total int) string {
-	list, n := longest(p.lists, holder)
-	size := "(" + cmp.Or(list.path, ".") + " | length)"
-	whileItems := "select(" + size + " > 0) | "
-	if n < 0 {
-		whileItems = ""
+	list, hasList := mainList(p.lists, holder)
+	size, whileItems := "("+p.items(list)+" | length)", ""
+	if hasList {
+		whileItems = "select(" + size + " > 0) | "
 	}
-	if offsets := p.all(offset); len(offsets) > 0 && n >= 0 {
+	if offsets := p.all(offset); len(offsets) > 0 && hasList {
 		sum := fmt.Sprintf("(%s + %s)", offsets[0].asNumber(), size)
 		if total > 0 && !p.countsFromOne() {
 			whileItems = fmt.Sprintf("select(%s < %d) | ", sum, total)
 		}
 		return whileItems + arguments(offsets[0].key, sum)
 	}
-	if start := p.argument(offset); start.key != "" && n > 0 {
+	if start := p.argument(offset); start.key != "" && list.length() > 0 {
 		from, _ := start.number()
-		return whileItems + arguments(start.key, fmt.Sprintf("(%d + $page * %d)", from, n))
+		return whileItems + arguments(start.key, fmt.Sprintf("(%d + $page * %d)", from, list.length()))
 	}
 	name := cmp.Or(p.argument(pageNumber).key, "page")
 	if numbers := p.all(pageNumber); len(numbers) > 0 {

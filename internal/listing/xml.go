@@ -55,29 +55,36 @@ func (r repeats) addArrays(v gjson.Result, path string) {
 	}
 }
 
-// addLoneItems finds a list of which each page has one item: an element below the
-// root that says nothing of pages, and whose texts differ between them.
+// addLoneItems finds a list of which each page has one item: an element below the root that
+// says nothing of pages and whose texts differ between them, or else such a text itself.
 func (r repeats) addLoneItems(elements []version, path string, depth int) {
 	elements = slices.DeleteFunc(slices.Clone(elements), func(v version) bool { return !v.IsObject() })
 	keys, members := membersOf(elements)
-	var hasOwnText, isEnvelope bool
+	var ownTexts []string
+	var speaksOfPages, holdsItems, holdsElements bool
 	for _, key := range keys {
 		versions, name := members[key], plain(key)
 		isText := versions[0].Type == gjson.String && !r[path+"/"+key]
 		if isText && !allAlike(versions) && !isBookkeeping(name) {
-			hasOwnText = true
+			ownTexts = append(ownTexts, key)
 		}
-		m, holdsItems := meaningOf(name), versions[0].IsArray() && versions[0].Get("0").IsObject()
-		if holdsItems || m.role != noRole && !m.isVague {
-			isEnvelope = true
-		}
+		m := meaningOf(name)
+		speaksOfPages = speaksOfPages || m.role != noRole && !m.isVague
+		holdsItems = holdsItems || versions[0].IsArray() && versions[0].Get("0").IsObject()
+		holdsElements = holdsElements || !isText && !isSection(name)
 	}
-	if depth > 1 && hasOwnText && !isEnvelope {
+	isEnvelope := depth <= 1 || speaksOfPages || holdsItems
+	switch {
+	case !isEnvelope && len(ownTexts) > 0:
 		r[path] = true
 		return
+	case !holdsElements:
+		for _, key := range ownTexts {
+			r[path+"/"+key] = true
+		}
 	}
 	for _, key := range keys {
-		if inner := path + "/" + key; !r[inner] && !isSection(field{name: plain(key)}) {
+		if inner := path + "/" + key; !r[inner] && !isSection(plain(key)) {
 			r.addLoneItems(members[key], inner, depth+1)
 		}
 	}

@@ -35,7 +35,7 @@ func (w *walk) successor() (*fetch.Request, ending) {
 	case err != nil:
 		return nil, ending{reason: err.Error()}
 	case next == nil:
-		return nil, w.doubted(listing.Unfollowed(w.pages))
+		return nil, w.doubted(listing.Unfollowed(w.pages, w.Next))
 	}
 	return next, ending{}
 }
@@ -103,7 +103,7 @@ func (w *walk) filtered() (*fetch.Request, error) {
 			content.Abridge(step.Raw, maxExcerpt))
 	}
 	arguments := listing.Arguments(step)
-	if page.EndsWith(arguments, w.lastStep) {
+	if page.EndsWith(w.Next, arguments, w.lastStep) {
 		return nil, nil
 	}
 	w.lastStep = arguments

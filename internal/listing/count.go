@@ -1,0 +1,80 @@
+package listing
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+)
+
+// Uncounted returns the count by which pages, joined as whole, are less than their list.
+// If the count is explained by where they began, it returns that as a sentence instead.
+func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
+	first, last := pages[0], pages[len(pages)-1]
+	size, known := first.setting(pageSize)
+	if wantsOnlyCount := known && size == 0; wantsOnlyCount || len(whole.lists) == 0 {
+		return Doubt{}, ""
+	}
+	for _, f := range slices.Concat(last.all(itemCount), first.all(itemCount)) {
+		total, _ := f.number()
+		read, fallsShort := whole.itemsAgainst(total, f.holder)
+		if !fallsShort {
+			continue
+		}
+		skipped, isLate := first.skipped()
+		skippedUnknown := isLate && skipped == 0
+		if skipped+read >= total || skippedUnknown && last.saysLast() {
+			return Doubt{}, fmt.Sprintf("They are the last %d of %d items, since the first request began inside the list.", read, total)
+		}
+		evidence := fmt.Sprintf("%s, and %d item(s) were read", f.evidence(), read)
+		return Doubt{evidence, f.key, last.nextByPosition(f.holder, total)}, ""
+	}
+	start, known := first.setting(pageNumber)
+	reached := max(start, 1) + len(pages) - 1
+	mayCountFromZero := known && start > 0 && last.saysLast()
+	for _, f := range last.all(pageCount) {
+		if total, _ := f.number(); reached < total && !mayCountFromZero {
+			evidence := fmt.Sprintf("%s, and the last page read was number %d", f.evidence(), reached)
+			return Doubt{evidence, f.key, last.nextByPosition(f.holder, 0)}, ""
+		}
+	}
+	return Doubt{}, ""
+}
+
+// itemsAgainst counts the items under holder, and reports whether they are fewer than total, which may be that of several lists.
+func (p *Page) itemsAgainst(total int, holder string) (items int, fallsShort bool) {
+	inAll := 0
+	for _, list := range listsUnder(p.lists, holder) {
+		inAll += list.length()
+	}
+	list, found := mainList(p.lists, holder)
+	items = list.length()
+	return items, found && items < total && inAll != total
+}
+
+var cursorArgument = regexp.MustCompile(`cursor$|(?:page|next|continuation)token$|marker$|^(?:starting)?after$|^before$|^continue$`)
+
+// skipped reports whether items come before the page, and how many if it can tell.
+func (p *Page) skipped() (items int, isLate bool) {
+	if start, _ := p.setting(offset); start > 1 || start == 1 && !p.countsFromOne() {
+		return start, true
+	}
+	if number, _ := p.setting(pageNumber); number > 1 {
+		size, _ := p.setting(pageSize)
+		if p.saysLast() {
+			size = 0 // the numbers may start at 0
+		}
+		return (number - 1) * size, true
+	}
+	for key := range p.Arguments {
+		if cursorArgument.MatchString(plain(key)) && p.Arguments.Get(key) != "" {
+			return 0, true
+		}
+	}
+	pointsBack := slices.ContainsFunc(p.all(backPointer), func(f field) bool { return !f.isBlank() })
+	return 0, pointsBack || linkHeader(p.Header["Link"], "prev") != ""
+}
+
+// countsFromOne reports whether the page's offset is the number of its first item.
+func (p *Page) countsFromOne() bool {
+	return slices.ContainsFunc(p.all(offset), func(f field) bool { return f.name == "startindex" })
+}
