@@ -33,7 +33,7 @@ func evaluate(o order) (Answer, error) {
 	}
 	w := &watcher{text: t.Input, variables: variables, made: map[string]bool{}}
 	if o.WithNotes {
-		w.probe(query, needed)
+		w.probe(query)
 	}
 	inputs := watchedInputs{newInputs(t.Input), w}
 	code, err := compile(query, inputs, w.probes()...)

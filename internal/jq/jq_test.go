@@ -48,10 +48,11 @@ func TestFailures(t *testing.T) {
 		"not JSON":   {".", "1 nope", "not JSON after byte 1"},
 		"not YAML":   {"fromyaml", `"a: [1"`, "fromyaml cannot read"},
 		"time":       {"until(false; .)", "1", "time limit"},
-		"memory":     {`"x" * 1000000 | [repeat(. + "y")]`, "1", "memory limit"},
+		"memory":     {`"x" * 1000 * 20000 | [repeat(. + "y")]`, "1", "memory limit"},
 		"output":     {`"x" * 1000000 | . as $s | range(100) | $s`, "1", "limit"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			_, err := Run(t.Context(), workertest.Pool(t), Task{Filter: c.filter, Input: c.input})
 			testkit.Fails(t, err, c.want)
 		})

@@ -21,8 +21,8 @@ const (
 
 // A read is one place at which a filter reads a key.
 type read struct {
-	key               string
-	isOptional, found bool
+	key   string
+	found bool
 	// lacking are some of the objects that did not have the key.
 	lacking []map[string]any
 }
@@ -41,13 +41,9 @@ func (w *watcher) noteOn(r *read) string {
 	if r.found || len(r.lacking) == 0 {
 		return ""
 	}
-	alike, others := r.realKeys()
-	if r.isOptional && len(alike) == 0 {
-		return ""
-	}
+	keys := r.realKeys()
 	place, inBody := pathTo(r.lacking[0], w.bodies)
 	_, inVariable := pathTo(r.lacking[0], w.variables)
-	keys := slices.Concat(alike, others)
 	switch {
 	case inBody && place == "[]":
 		place = "at the top"
@@ -58,24 +54,25 @@ func (w *watcher) noteOn(r *read) string {
 	default:
 		place = "there"
 	}
-	return fmt.Sprintf("The filter reads the key %s, which the body has nowhere. The keys %s are: %s.", spelled(r.key), place, listed(keys))
+	listed := cmp.Or(content.Abridge(strings.Join(keys, ", "), maxKeyList), "none")
+	return fmt.Sprintf("The filter reads the key %s, which the body has nowhere. The keys %s are: %s.", spelled(r.key), place, listed)
 }
 
-// realKeys returns the keys of the objects that lacked r's, with those that resemble it apart.
-func (r *read) realKeys() (alike, others []string) {
+// realKeys returns the keys of the objects that lacked r's, as a filter must write them. Those that resemble it come first.
+func (r *read) realKeys() []string {
 	keys := map[string]any{}
 	for _, object := range r.lacking {
 		maps.Copy(keys, object)
 	}
-	wanted := stem(r.key)
+	var alike, others []string
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if wanted != "" && stem(key) == wanted {
-			alike = append(alike, key)
+		if stem(key) == stem(r.key) {
+			alike = append(alike, spelled(key))
 		} else {
-			others = append(others, key)
+			others = append(others, spelled(key))
 		}
 	}
-	return alike, others
+	return append(alike, others...)
 }
 
 // stem returns a key without its XML prefix, its case and its punctuation.
@@ -112,10 +109,3 @@ func pathTo(object map[string]any, v any) (path string, found bool) {
 
 // spelled returns a key as a filter must write it.
 func spelled(key string) string { return jsonx.KeyStep(key)[1:] }
-
-func listed(keys []string) string {
-	for i, key := range keys {
-		keys[i] = spelled(key)
-	}
-	return cmp.Or(content.Abridge(strings.Join(keys, ", "), maxKeyList), "none")
-}

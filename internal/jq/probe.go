@@ -8,23 +8,11 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// A use is what a filter does with a key.
-type use int
-
-const (
-	needed use = iota
-	// optional keys have a fallback, as in .a // 0 and .a?.
-	optional
-	// written keys are assigned to or deleted.
-	written
-)
-
 // The probes have names that no filter can spell. None changes a result.
 const (
 	keyProbe        = "%key"
 	comparisonProbe = "%compare"
 	orderProbe      = "%order"
-	listProbe       = "%list"
 )
 
 var (
@@ -35,100 +23,84 @@ var (
 	}
 )
 
-// probe rewrites q so that it tells w of the keys that it reads and of what it compares.
-func (w *watcher) probe(q *gojq.Query, u use) {
+// probe rewrites queries so that they tell w of the keys that they read and of what they compare.
+func (w *watcher) probe(queries ...*gojq.Query) {
+	for _, q := range queries {
+		w.probeQuery(q, false)
+	}
+}
+
+// probeQuery is probe for one query. If isTarget, it names what is assigned to or deleted.
+func (w *watcher) probeQuery(q *gojq.Query, isTarget bool) {
 	if q == nil {
 		return
 	}
 	for _, def := range q.FuncDefs {
-		w.probe(def.Body, needed)
+		w.probe(def.Body)
 	}
-	left, right := needed, needed
-	switch {
-	case q.Term != nil:
-		w.probeTerm(q.Term, u)
-		w.probePath(q.Term, u)
-	case q.Op == gojq.OpPipe, q.Op == gojq.OpComma:
-		left, right = u, u
-	case q.Op == gojq.OpAlt:
-		left, right = max(u, optional), u
-	case slices.Contains(assignments, q.Op):
-		left = written
+	if q.Term != nil {
+		w.probeTerm(q.Term, isTarget)
+		w.probePath(q.Term, isTarget)
 	}
-	w.probe(q.Left, left)
-	w.probe(q.Right, right)
+	w.probeQuery(q.Left, isTarget || slices.Contains(assignments, q.Op))
+	w.probeQuery(q.Right, isTarget)
 	if len(q.Patterns) == 1 {
 		q.Left = w.probePattern(q.Left, q.Patterns[0])
 	}
 	if slices.Contains(comparisons, q.Op) {
-		isOrder := q.Op != gojq.OpEq && q.Op != gojq.OpNe
-		q.Left, q.Right = call(comparisonProbe, q.Left, q.Right, boolean(isOrder)), number(0)
-	}
-}
-
-func (w *watcher) probeAll(queries ...*gojq.Query) {
-	for _, q := range queries {
-		w.probe(q, needed)
+		q.Left, q.Right = call(comparisonProbe, q.Left, q.Right, number(int(q.Op))), number(0)
 	}
 }
 
 func (w *watcher) probeText(s *gojq.String) {
 	if s != nil {
-		w.probeAll(s.Queries...)
+		w.probe(s.Queries...)
 	}
 }
 
 // probeTerm probes what t holds, apart from its path.
-func (w *watcher) probeTerm(t *gojq.Term, u use) {
+func (w *watcher) probeTerm(t *gojq.Term, isTarget bool) {
 	switch t.Type {
 	case gojq.TermTypeQuery:
-		if len(t.SuffixList) > 0 && t.SuffixList[0].Optional {
-			u = max(u, optional)
-		}
-		w.probe(t.Query, u)
+		w.probeQuery(t.Query, isTarget)
 	case gojq.TermTypeFunc:
-		w.probeCall(t)
+		w.probeCall(t.Func)
 	case gojq.TermTypeObject:
 		for _, member := range t.Object.KeyVals {
 			w.probeMember(member)
 		}
 	case gojq.TermTypeArray:
-		w.probeAll(t.Array.Query)
+		w.probe(t.Array.Query)
 	case gojq.TermTypeUnary:
-		w.probeAll(&gojq.Query{Term: t.Unary.Term})
+		w.probe(&gojq.Query{Term: t.Unary.Term})
 	case gojq.TermTypeString, gojq.TermTypeFormat:
 		w.probeText(t.Str)
 	case gojq.TermTypeIf:
-		for _, branch := range append([]*gojq.IfElif{{Cond: t.If.Cond, Then: t.If.Then}}, t.If.Elif...) {
-			w.probe(branch.Cond, optional)
-			w.probe(branch.Then, u)
+		w.probe(t.If.Cond, t.If.Then, t.If.Else)
+		for _, branch := range t.If.Elif {
+			w.probe(branch.Cond, branch.Then)
 		}
-		w.probe(t.If.Else, u)
 	case gojq.TermTypeTry:
-		w.probe(t.Try.Body, max(u, optional))
-		w.probeAll(t.Try.Catch)
+		w.probe(t.Try.Body, t.Try.Catch)
 	case gojq.TermTypeReduce:
-		w.probeAll(t.Reduce.Query, t.Reduce.Start, t.Reduce.Update)
+		w.probe(t.Reduce.Query, t.Reduce.Start, t.Reduce.Update)
 	case gojq.TermTypeForeach:
-		w.probeAll(t.Foreach.Query, t.Foreach.Start, t.Foreach.Update, t.Foreach.Extract)
+		w.probe(t.Foreach.Query, t.Foreach.Start, t.Foreach.Update, t.Foreach.Extract)
 	case gojq.TermTypeLabel:
-		w.probe(t.Label.Body, u)
+		w.probe(t.Label.Body)
 	}
 }
 
-func (w *watcher) probeCall(t *gojq.Term) {
-	f := t.Func
-	if f.Name == "del" && len(f.Args) == 1 {
-		w.probe(f.Args[0], written)
-		return
+func (w *watcher) probeCall(f *gojq.Func) {
+	for _, arg := range f.Args {
+		w.probeQuery(arg, f.Name == "del")
 	}
-	w.probeAll(f.Args...)
-	name, byKey := strings.CutSuffix(f.Name, "_by")
+	name, isByKey := strings.CutSuffix(f.Name, "_by")
 	switch orders := slices.Contains([]string{"sort", "min", "max"}, name); {
-	case orders && byKey && len(f.Args) == 1:
+	case orders && isByKey && len(f.Args) == 1:
 		f.Args[0] = pipe(f.Args[0], call(orderProbe, w.newOrdering()))
-	case orders && len(f.Args) == 0:
-		t.Type, t.Func, t.Query = gojq.TermTypeQuery, nil, pipe(call(listProbe, w.newOrdering()), call(f.Name))
+	case orders && len(f.Args) == 0: // sort is sort_by(.)
+		f.Name, f.Args = name+"_by", []*gojq.Query{call(orderProbe, w.newOrdering())}
 	}
 }
 
@@ -141,7 +113,7 @@ func (w *watcher) probeMember(m *gojq.ObjectKeyVal) {
 	if isFixed {
 		w.made[key] = true
 	}
-	w.probeAll(m.KeyQuery, m.Val)
+	w.probe(m.KeyQuery, m.Val)
 }
 
 // probePattern returns source with a probe for each key that pattern takes from it.
@@ -149,34 +121,30 @@ func (w *watcher) probePattern(source *gojq.Query, pattern *gojq.Pattern) *gojq.
 	for _, member := range pattern.Object {
 		key, isFixed := fixedKey(strings.TrimPrefix(member.Key, "$"), member.KeyString)
 		if isFixed && !w.bodyHas(key) {
-			source = pipe(source, call(keyProbe, w.newRead(key, needed)))
+			source = pipe(source, call(keyProbe, w.newRead(key)))
 		}
 	}
 	return source
 }
 
 // probePath turns T.key into (T | probe).key, for each key that the body has nowhere.
-func (w *watcher) probePath(t *gojq.Term, u use) {
+func (w *watcher) probePath(t *gojq.Term, isTarget bool) {
 	steps := t.SuffixList
 	t.SuffixList = nil
 	if t.Type == gojq.TermTypeIndex {
 		steps = append([]*gojq.Suffix{{Index: t.Index}}, steps...)
 		t.Type, t.Index = gojq.TermTypeIdentity, nil
 	}
-	for i, step := range steps {
-		stepUse := u
-		if i+1 < len(steps) && steps[i+1].Optional {
-			stepUse = max(u, optional)
-		}
+	for _, step := range steps {
 		switch key, isFixed := keyOf(step.Index); {
-		case isFixed && u == written:
+		case isFixed && isTarget:
 			w.made[key] = true
 		case isFixed && !w.bodyHas(key):
 			before := *t
-			*t = gojq.Term{Type: gojq.TermTypeQuery, Query: pipe(&gojq.Query{Term: &before}, call(keyProbe, w.newRead(key, stepUse)))}
+			*t = gojq.Term{Type: gojq.TermTypeQuery, Query: pipe(&gojq.Query{Term: &before}, call(keyProbe, w.newRead(key)))}
 		case step.Index != nil:
 			w.probeText(step.Index.Str)
-			w.probeAll(step.Index.Start, step.Index.End)
+			w.probe(step.Index.Start, step.Index.End)
 		}
 		t.SuffixList = append(t.SuffixList, step)
 	}
@@ -217,11 +185,4 @@ func pipe(left, right *gojq.Query) *gojq.Query {
 
 func number(n int) *gojq.Query {
 	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeNumber, Number: strconv.Itoa(n)}}
-}
-
-func boolean(b bool) *gojq.Query {
-	if b {
-		return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeTrue}}
-	}
-	return &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFalse}}
 }

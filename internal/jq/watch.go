@@ -2,7 +2,6 @@ package jq
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,8 +54,8 @@ func (w *watcher) bodyHas(key string) bool {
 	return false
 }
 
-func (w *watcher) newRead(key string, u use) (id *gojq.Query) {
-	w.reads = append(w.reads, &read{key: key, isOptional: u == optional})
+func (w *watcher) newRead(key string) (id *gojq.Query) {
+	w.reads = append(w.reads, &read{key: key})
 	return number(len(w.reads) - 1)
 }
 
@@ -73,26 +72,17 @@ func (w *watcher) probes() []gojq.CompilerOption {
 			return v
 		}),
 		gojq.WithFunction(comparisonProbe, 3, 3, func(_ any, args []any) any {
-			w.compare(args[0], args[1], args[2].(bool))
+			op := gojq.Operator(args[2].(int))
+			w.compare(args[0], args[1], op != gojq.OpEq && op != gojq.OpNe)
 			return gojq.Compare(args[0], args[1])
 		}),
 		gojq.WithFunction(orderProbe, 1, 1, func(v any, args []any) any {
-			w.order(args[0].(int), v)
-			return v
-		}),
-		gojq.WithFunction(listProbe, 1, 1, func(v any, args []any) any {
-			list, _ := v.([]any)
-			for _, item := range list {
-				w.order(args[0].(int), item)
-			}
+			last := &w.lastOrdered[args[0].(int)]
+			w.compare(*last, v, true)
+			*last = v
 			return v
 		}),
 	}
-}
-
-func (w *watcher) order(id int, v any) {
-	w.compare(w.lastOrdered[id], v, true)
-	w.lastOrdered[id] = v
 }
 
 func (w *watcher) compare(a, b any, isOrder bool) {
@@ -103,33 +93,31 @@ func (w *watcher) compare(a, b any, isOrder bool) {
 	if !isText || w.numberNote != "" {
 		return
 	}
+	_, holdsNumber := numberIn(text)
 	switch other, bothTexts := b.(string); {
-	case gojq.TypeOf(b) == jsonx.Number && holdsNumber(text):
+	case gojq.TypeOf(b) == jsonx.Number && holdsNumber:
 		w.numberNote = fmt.Sprintf("The filter compares the string %q with a number. A string equals no number, and is greater than any: use tonumber.", text)
 	case bothTexts && isOrder && isMisordered(text, other):
 		w.numberNote = fmt.Sprintf("The filter orders strings as text, so %q comes before %q: use tonumber to order them as numbers.", min(text, other), max(text, other))
 	}
 }
 
-var numeral = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-
-func holdsNumber(text string) bool {
+// numberIn returns the number that a string holds.
+func numberIn(text string) (n float64, ok bool) {
 	const maxNumeral = 40
-	return len(text) <= maxNumeral && numeral.MatchString(text)
+	if len(text) > maxNumeral || strings.Trim(text, "0123456789+-.eE") != "" {
+		return 0, false
+	}
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil
 }
 
 // isMisordered reports whether two strings hold numbers that are not in the order of the strings.
 func isMisordered(a, b string) bool {
-	first, second := min(a, b), max(a, b)
-	if !startsAsNumber(first) || !startsAsNumber(second) {
-		return false
-	}
-	x, _ := strconv.ParseFloat(first, 64)
-	y, _ := strconv.ParseFloat(second, 64)
-	return x > y && holdsNumber(first) && holdsNumber(second)
+	x, firstOK := numberIn(min(a, b))
+	y, secondOK := numberIn(max(a, b))
+	return firstOK && secondOK && x > y
 }
-
-func startsAsNumber(text string) bool { return text != "" && text[0] <= '9' }
 
 // notes returns what there is to say once the filter has run.
 func (w *watcher) notes() []string {

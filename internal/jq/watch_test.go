@@ -29,6 +29,7 @@ func TestAKeyThatTheBodyHasNowhereIsNamed(t *testing.T) {
 		`.items | map({status}) | map(.status)`, `.items[] | {status: .status}`, `.items | group_by(.status)`,
 		`.items[] | "\(.status)"`, `.items[] as {$status} | $status`, `def f: .status; .items[] | f`, `.items[] | select(.status)`,
 		`.items[] | if .status == 1 then 1 else 0 end`, `del(.items[] | select(.status == 1))`, `.items[] | .owner // .status`,
+		`[.items[].status // 0] | add`, `[.items[].status?]`, `.items[] | if .status then 1 else 0 end`,
 		`[.items[].status[]?]`, `reduce .items[] as $i (0; . + $i.status)`,
 	} {
 		testkit.Equal(t, filter+" "+notesOn(t, filter), filter+" "+status)
@@ -59,8 +60,8 @@ func TestOrdinaryFiltersGetNoNote(t *testing.T) {
 		`.items[].tag`, `.items[0].tag`, `.items[].owner.login`, `.items[] | select(.id > 5) | .nothing`, `.["café"]`,
 		`.items | map({n: .id}) | sort_by(.n)`, `to_entries[] | .key, .value`, `.kind | capture("(?<first>.)") | .first`,
 		`.text | fromjson | .inner`, `.added = 1 | .added`, `.a.b += [1]`, `del(.nothing)`, `reduce .items[0] as $i ({n: 0}; .sum = .sum + $i.id)`,
-		`.items | map(if .id > 5 then {big: true} else {id} end) | map(.big)`, `.nothing // "none"`, `.nothing?`, `try .nothing`,
-		`if .error then 1 else 0 end`, `has("nothing")`, `select(has("nothing")) | .nothing`, `$headers.etag`, `$headers | {etag}`,
+		`.items | map(if .id > 5 then {big: true} else {id} end) | map(.big)`, `.items[].tag // "none"`,
+		`has("nothing")`, `select(has("nothing")) | .nothing`, `$headers.etag`, `$headers | {etag}`,
 		`.items[] | (.price | tonumber) > 9`, `.items[] | .price == "9"`, `.items[] | .state == 0`, `.items[] | .dueAt > "2025"`,
 		`.items | sort_by(.state), max_by(.id)`,
 	} {
