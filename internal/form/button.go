@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -36,6 +37,14 @@ func (c *control) sendsTheSameAs(other *control) bool {
 	return c.value == other.value && !slices.ContainsFunc([]string{"name", "formaction", "formmethod"}, differs)
 }
 
+// answersTo reports whether a text that is not c's value may press it. "save" must
+// not press a button whose value is "delete", nor 1 a button whose value is 7.
+func (c *control) answersTo(text string, saysYes bool) bool {
+	_, err := strconv.Atoi(c.value)
+	isOtherNumber := err == nil && text == "1"
+	return c.value == "" || saysYes && !isOtherNumber
+}
+
 func (f *form) buttons() []*control {
 	return keep(f.controls, func(c *control) bool { return c.kind == button })
 }
@@ -54,7 +63,10 @@ func (f *form) press(buttons []*control, v Value) error {
 		return nil
 	}
 	if len(matching) == 0 {
-		matching = buttons
+		matching = keep(buttons, func(c *control) bool { return c.answersTo(wanted, on) })
+	}
+	if len(matching) == 0 {
+		return fmt.Errorf("has no button %q; give true, or one of %s", wanted, listButtons(buttons))
 	}
 	matching = keep(matching, isEnabled)
 	switch {

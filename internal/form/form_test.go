@@ -169,6 +169,8 @@ func TestRefusals(t *testing.T) {
 		{`<form><input name=q></form>`, "", "q={secret.pw}", "password field"},
 		{`<form><input name=q type=hidden></form>`, "", "q={secret.pw}", "password field"},
 		{`<form><textarea name=q type=password></textarea></form>`, "", "q={secret.pw}", "password field"},
+		{`<form><button name=op value=delete>Delete</button>`, "", "op=save", `has no button "save"`},
+		{`<form><button name=id value=7>Delete</button>`, "", "id=1", `has no button "1"`},
 		{`<form><button name=q></button></form>`, "", "q={secret.pw}", "password field"},
 		{`<form><input name=q type=password></form>`, "", "q=x{secret.pw}", "whole value"},
 		{`<form method=dialog><input name=q></form>`, "", "q=1", "sends nothing"},
