@@ -54,6 +54,12 @@ func TroubleIn(json string) (trouble Trouble) {
 			_, soapBody := childNamed(value, "body")
 			key, value = childNamed(soapBody, "fault")
 			fails = value.Exists()
+		case "meta", "metadata", "responsemetadata", "extensions":
+			key, value = childNamed(value, "warnings")
+			warns = !jsonx.IsEmpty(value)
+		case "shards":
+			warns = value.Get("failed").Int() > 0
+			trouble.IsPartial = trouble.IsPartial || warns
 		case "warning", "warnings", "warningmessages":
 			warns = !jsonx.IsEmpty(value)
 		case "incompleteresults", "incompletesearch", "timedout":

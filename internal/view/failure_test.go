@@ -14,6 +14,8 @@ func TestReported(t *testing.T) {
 		`{"ok":false,"error":"not_authed"}`:                          failure + `"ok":false,"error":"not_authed"`,
 		`{"s:Envelope":{"s:Body":{"s:Fault":{"faultstring":"No"}}}}`: failure + `"s:Fault":{"faultstring":"No"}`,
 		`{"data":1,"warnings":["late"],"incomplete_results":true}`:   warning + `"warnings":["late"],"incomplete_results":true`,
+		`{"meta":{"warnings":["old"]},"_shards":{"failed":1}}`:       warning + `"warnings":["old"],"_shards":{"failed":1}`,
+		`{"meta":{"page":1},"_shards":{"failed":0}}`:                 "",
 		`{"error":"a","warning":"b"}`:                                failure + `"error":"a"` + "\n" + warning + `"warning":"b"`,
 		`{"Envelope":{"Body":{"Report":{"Fault":"San Andreas"}}}}`:   "",
 		`{"ok":true,"errors":[],"error":null,"warnings":[]}`:         "",
