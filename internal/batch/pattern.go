@@ -80,7 +80,10 @@ func (item Item) inURL(pattern, base string) (string, error) {
 // urlText keeps a value one segment of a path, or one value of a query.
 func urlText(before string, value gjson.Result) (string, error) {
 	text, err := plainText(before, value)
-	_, afterScheme, _ := strings.Cut(before, "://")
+	afterScheme := before
+	if !strings.HasPrefix(before, "/") {
+		_, afterScheme, _ = strings.Cut(before, "://")
+	}
 	switch {
 	case err != nil:
 		return "", err
@@ -97,9 +100,13 @@ func urlText(before string, value gjson.Result) (string, error) {
 
 func (item Item) inHeader(pattern http.Header) (http.Header, error) {
 	header := pattern.Clone()
-	for _, values := range header {
+	for name, values := range header {
 		for i, value := range values {
-			filled, err := item.Replace(value, plainText)
+			spell := plainText
+			if name == "Destination" && !isPlaceholder(value) { // WebDAV's second URL
+				spell = urlText
+			}
+			filled, err := item.Replace(value, spell)
 			if err != nil {
 				return nil, err
 			}

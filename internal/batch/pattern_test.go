@@ -38,6 +38,12 @@ func TestAnItemMayBeTheWholeURL(t *testing.T) {
 	}
 }
 
+func TestAnItemIsOneSegmentOfADestination(t *testing.T) {
+	got, err := Pattern{Header: http.Header{"Destination": {"/old/{item}"}}}.Fill(`"../a b"`)
+	testkit.Must(t, err)
+	testkit.Equal(t, got.Header.Get("Destination"), "/old/..%2Fa%20b")
+}
+
 func TestWhatCannotStayDataIsRefused(t *testing.T) {
 	path := Pattern{URL: "http://h/t/{item}"}
 	for _, c := range []struct {

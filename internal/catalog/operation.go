@@ -39,6 +39,9 @@ func (a *API) Operation(op *openapi.Operation) *Operation {
 // IsGraphQL reports whether op's arguments are a GraphQL request.
 func (op *Operation) IsGraphQL() bool { return op.rest == nil }
 
+// Writes reports whether op writes whatever its arguments are.
+func (op *Operation) Writes() bool { return !op.IsGraphQL() && !op.api.Reads(op.rest) }
+
 // Timeout returns the time that a call may take.
 func (op *Operation) Timeout() time.Duration { return op.api.config.Timeout }
 

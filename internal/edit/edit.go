@@ -82,8 +82,7 @@ func (c *Change) preferHeader(name, value string) {
 
 // readOriginal gets the document at the write's URL, and binds the write to that version of it.
 func (c *Change) readOriginal(x *exchange.Exchange) (err error) {
-	get := exchange.AsGET(c.Request)
-	get.OnlyReads = true
+	get := exchange.Repeatable(exchange.AsGET(c.Request))
 	if get.Header.Get("Accept") == "" {
 		get.Header.Set("Accept", "application/json, */*;q=0.8")
 	}

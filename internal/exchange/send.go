@@ -34,6 +34,9 @@ const mayHaveArrived = "The write may have reached the server, so look there bef
 
 // Send sends req and reads its answer. A refusal that the deadline leaves no time to wait out is the reply.
 func (x *Exchange) Send(req *fetch.Request, how Reading) (*Reply, error) {
+	if how.Patience != Impatient && x.Reads(req) {
+		req = Repeatable(req)
+	}
 	for try := 1; ; try++ {
 		reply, err := x.sendOnce(req, how)
 		if err != nil {
@@ -50,6 +53,13 @@ func (x *Exchange) Send(req *fetch.Request, how Reading) (*Reply, error) {
 		}
 		reply.Release()
 	}
+}
+
+// Repeatable returns a read that no redirect can turn into a write, so that it is safe to send again.
+func Repeatable(read *fetch.Request) *fetch.Request {
+	held := *read
+	held.OnlyReads = true
+	return &held
 }
 
 func (x *Exchange) sendOnce(req *fetch.Request, how Reading) (*Reply, error) {

@@ -52,6 +52,7 @@ type watch struct {
 
 // repeat looks until the condition holds, and returns "". Otherwise it returns why it stopped, as a clause.
 func (w *watch) repeat(req *fetch.Request) (stop string) {
+	req = exchange.Repeatable(req)
 	for interval := firstWait; ; interval = min(interval*3/2, longestWait) {
 		stop := w.lookOnce(req)
 		if stop != "" || w.finding.holds {

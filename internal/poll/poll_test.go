@@ -75,6 +75,12 @@ func TestReads(t *testing.T) {
 	}
 }
 
+func TestNoRedirectMakesAWriteOfALook(t *testing.T) {
+	origin := testkit.NewOrigin(t, testkit.Reply(307, "", "", "Location", "/?_method=DELETE"))
+	testkit.Has(t, until(t, http.MethodGet, origin.URL, isOver, 0), "INCOMPLETE", "DESTINATION_BLOCKED")
+	testkit.Equal(t, origin.Requests(), []string{"GET /"})
+}
+
 func TestRunningOutOfTime(t *testing.T) {
 	t.Parallel()
 	testkit.Has(t, until(t, http.MethodGet, testkit.NewOrigin(t, running).URL, isOver, 2*time.Second), `"running"} INCOMPLETE`, "the timeout passed")

@@ -60,7 +60,5 @@ func jobOf(write *fetch.Request, answer *exchange.Reply) (*fetch.Request, error)
 	} else if wasSentOn := answer.Redirected() && job.Method == http.MethodGet; !wasSentOn {
 		return nil, nil
 	}
-	job = exchange.AsGET(job)
-	job.OnlyReads = true
-	return job, nil
+	return exchange.AsGET(job), nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/batch"
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
+	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
@@ -62,6 +63,9 @@ func (in invoker) invoke(ctx context.Context, call *tool.Call, a *invokeArgs) (t
 	op, err := in.apis.Lookup(ctx, a.name)
 	if err != nil {
 		return tool.Result{}, err
+	}
+	if in.onlyReads && op.Writes() {
+		return tool.Result{}, errclass.InvalidParameter.Errorf("%s is a %s, and this tool only reads: use call_operation", op.Name, op.Method)
 	}
 	if err := a.checkJob(op.Method); err != nil {
 		return tool.Result{}, invalid(err)

@@ -111,7 +111,7 @@ func notSaved(head *fetch.Head, err error) error {
 func savedResult(lines []string, saved files.Saved, masked int) tool.Result {
 	lines = append(lines, fmt.Sprintf("Saved to %s: %d bytes, sha256 %x", saved.Path, saved.Size, saved.SHA256))
 	if masked > 0 {
-		lines = append(lines, fmt.Sprintf("The body held a secret %d time(s), which the file has as [redacted].", masked))
+		lines = append(lines, fmt.Sprintf("The body held a secret %d time(s), which the file has as [redacted]. In a zip, such a member fails its checksum.", masked))
 	}
 	return tool.Text(strings.Join(lines, "\n"))
 }

@@ -90,8 +90,8 @@ func (s *strays) takeStray(key string, params []tool.Param) error {
 	}
 	s.notes = append(s.notes, note+".")
 	if s.doubt == nil {
-		s.doubt = errclass.InvalidParameter.Errorf("%s, so the write was not sent. The nearest argument is %s. "+
-			"Leave it out only if the write is meant without it", problem, nearest(content.Cut(key, maxKey), params))
+		s.doubt = errclass.InvalidParameter.Errorf("%s, so the write was not sent. Leave it out only if the write is meant without it. "+
+			"By its name, the nearest argument is %s", problem, nearest(content.Cut(key, maxKey), params))
 	}
 	return nil
 }
