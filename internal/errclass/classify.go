@@ -49,9 +49,6 @@ func IsDeclined(err error) bool {
 	return strings.Contains(err.Error(), "REFUSED_STREAM") || strings.Contains(err.Error(), "GOAWAY")
 }
 
-// IsSilent reports whether an HTTP/2 connection was closed because it did not answer a ping.
-func IsSilent(err error) bool { return strings.Contains(err.Error(), "client connection lost") }
-
 // NeedsHTTP1 reports whether an HTTP/2 server asked for HTTP/1.1 instead.
 func NeedsHTTP1(err error) bool { return strings.Contains(err.Error(), "HTTP_1_1_REQUIRED") }
 
@@ -82,8 +79,6 @@ func Classify(err error, phase Phase) *Error {
 		return Connect.Errorf("Connection failed: %v", err)
 	case NeedsHTTP1(err):
 		return Protocol.Errorf("The server requires HTTP/1.1, and did not act on the request; send it again, and it will go that way")
-	case IsSilent(err):
-		return Connect.Errorf("The connection went silent, and did not answer a ping; the server may have received the request")
 	case IsDeclined(err):
 		return Protocol.Errorf("The server turned the request away, or closed the connection under it: %v", err)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/audit"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
@@ -42,13 +43,14 @@ type Config struct {
 
 // A Client sends requests. It is safe for concurrent use.
 type Client struct {
-	config    Config
-	secrets   redact.Set
-	apis      *apiTable
-	roots     func() *x509.CertPool
-	pool      pool
-	http1     http1Origins
-	heartbeat heartbeat
+	config  Config
+	secrets redact.Set
+	apis    *apiTable
+	roots   func() *x509.CertPool
+	pool    pool
+	http1   http1Origins
+	// maxSilence is the constant, except in tests.
+	maxSilence time.Duration
 }
 
 // NewClient returns a client that applies config to every request.
@@ -61,7 +63,7 @@ func NewClient(config Config) *Client {
 	if config.ProxyFor == nil {
 		config.ProxyFor = func(*url.URL) *url.URL { return nil }
 	}
-	c := &Client{config: config, apis: newAPITable(config.APIs), heartbeat: usualHeartbeat}
+	c := &Client{config: config, apis: newAPITable(config.APIs), maxSilence: maxSilence}
 	c.secrets.Add(slices.Concat(config.Secrets, config.Credentials.Secrets())...)
 	// Loading the system's roots takes longer than the rest of start-up.
 	c.roots = sync.OnceValue(func() *x509.CertPool {
@@ -113,7 +115,7 @@ func (c *Client) Handshake(ctx context.Context, req *Request) (*tlsinfo.Handshak
 		return nil, call.abandon(err)
 	}
 	defer c.pool.makeWay(s.key)()
-	conn, err := call.connect(s.key, req.URL, false)
+	conn, err := call.connect(s.key, req.URL)
 	if err != nil {
 		return nil, call.abandon(err)
 	}

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"context"
 	"crypto/tls"
 	"net/http"
 	"net/netip"
@@ -32,6 +33,8 @@ type conn struct {
 	key       connKey
 	peer      netip.AddrPort
 	handshake *tlsinfo.Handshake // nil without TLS
+	// heard ends once nothing has arrived for [maxSilence].
+	heard context.Context
 
 	// The pool's lock guards the rest.
 	users   int
@@ -39,6 +42,8 @@ type conn struct {
 	retired bool // it takes no more users, and closes after its last
 	spare   bool // it was opened although another may have been idle
 	expiry  *time.Timer
+	// provenAt is when it was opened for, or last answered, a request with [reuseProven].
+	provenAt time.Time
 }
 
 func (c *conn) isHTTP2() bool {

@@ -18,22 +18,22 @@ import (
 
 const maxHeaderBytes = 256 << 10
 
-// A heartbeat finds a dead HTTP/2 connection: one that has been quiet for a while, and then answers no ping in time.
-type heartbeat struct{ quiet, timeout time.Duration }
-
-var usualHeartbeat = heartbeat{quiet: 2 * time.Second, timeout: 3 * time.Second}
-
 // connect opens a connection to u's origin. Each connection has a transport of
 // its own, whose hooks belong to this call: net/http's pool would ignore the
 // call's settings, outlive its deadline and replay its request.
-//
-// A patient connection sends no pings, and so serves only this request.
-func (c *call) connect(key connKey, u *url.URL, isPatient bool) (*conn, error) {
-	conn, proxy := &conn{key: key, retired: isPatient}, c.client.config.ProxyFor(u)
+func (c *call) connect(key connKey, u *url.URL) (*conn, error) {
+	heard, onSilence := context.WithCancel(context.Background())
+	conn, proxy := &conn{key: key, heard: heard}, c.client.config.ProxyFor(u)
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return c.dial(ctx, key.Destination, u.Hostname())
+	}
+	if proxy != nil {
+		dial = c.proxyDialer(proxy)
+	}
 	transport := &http.Transport{
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return c.dial(ctx, key.Destination, u.Hostname())
-		},
+		Proxy:                  http.ProxyURL(proxy),
+		OnProxyConnectResponse: checkTunnel,
+		DialContext:            monitored(dial, c.client.maxSilence, onSilence),
 		TLSClientConfig: &tls.Config{
 			InsecureSkipVerify: true, //nolint:gosec // VerifyConnection verifies, and keeps the chain when that fails
 			VerifyConnection:   func(state tls.ConnectionState) error { return c.verify(conn, state, proxy != nil) },
@@ -44,15 +44,12 @@ func (c *call) connect(key connKey, u *url.URL, isPatient bool) (*conn, error) {
 			Renegotiation: tls.RenegotiateOnceAsClient,
 		},
 		ForceAttemptHTTP2:      !c.client.http1.has(key.Origin),
-		HTTP2:                  &http.HTTP2Config{WriteByteTimeout: idleTimeout}, // one stuck write holds up every stream
+		HTTP2:                  pinging(c.client.maxSilence),
 		DisableCompression:     true,
 		MaxResponseHeaderBytes: maxHeaderBytes,
 	}
-	if !isPatient {
-		transport.HTTP2.SendPingTimeout, transport.HTTP2.PingTimeout = c.client.heartbeat.quiet, c.client.heartbeat.timeout
-	}
-	if proxy != nil {
-		c.useProxy(transport, proxy)
+	if proxy != nil && proxy.Scheme == "https" {
+		transport.DialTLSContext = transport.DialContext
 	}
 	var began time.Time
 	ctx := httptrace.WithClientTrace(c.ctx, &httptrace.ClientTrace{

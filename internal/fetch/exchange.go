@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptrace"
 	"sync"
@@ -11,17 +12,15 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-const (
-	// minSettling is the least time that a new HTTP/2 server gets to say how many streams it takes.
-	minSettling = 50 * time.Millisecond
-	// largeUpload is a body behind which, on a slow link, a ping could wait too long.
-	largeUpload = 256 << 10
-)
+// minSettling is the least time that a new HTTP/2 server gets to say how many streams it takes.
+const minSettling = 50 * time.Millisecond
 
 // An attempt is one try at sending a hop. The transport's goroutines set its flags.
 type attempt struct {
 	conn   *conn
 	reused bool
+	// mayRepeat says that the request can go again if this attempt fails.
+	mayRepeat bool
 	// begun is false only if nothing of the request left this process.
 	begun    atomic.Bool
 	answered atomic.Bool
@@ -30,16 +29,24 @@ type attempt struct {
 // exchange sends one hop. A read that met a closing or dead connection is sent
 // once more, and a write never. The caller must release the connection.
 func (c *call) exchange(s *step) (*http.Response, *conn, error) {
-	how, reads := c.reuseFor(s), s.ruling.Reads()
-	for isRepeat := false; ; how = max(how, reuseHTTP2) {
+	how, reads := reuseAny, s.ruling.Reads()
+	if c.req.Fresh {
+		how = reuseNone
+	} else if !reads {
+		how = reuseProven
+	}
+	for mayRepeat := reads; ; how = max(how, reuseProven) {
 		req, err := c.wireRequest(s)
 		if err != nil {
 			return nil, nil, err
 		}
-		var a attempt
+		a := attempt{mayRepeat: mayRepeat}
 		response, err := c.try(&a, req, s.key, how)
 		if err == nil || a.conn == nil || c.ctx.Err() != nil {
 			c.hasSent = c.hasSent || a.conn != nil
+			if err == nil && how == reuseProven {
+				c.client.pool.prove(a.conn)
+			}
 			return response, a.conn, err
 		}
 		if a.reused && a.conn.isHTTP2() && !a.begun.Load() {
@@ -54,32 +61,17 @@ func (c *call) exchange(s *step) (*http.Response, *conn, error) {
 			return nil, nil, err
 		}
 		c.hasSent = true
-		if !reads || isRepeat || !a.blamesConnection(err) {
+		if !mayRepeat || !a.blamesConnection(err) {
 			return nil, nil, err
 		}
-		isRepeat = true
-		if errclass.IsSilent(err) { // perhaps the server is only too busy for pings
-			how = reuseNoneAndWait
-		}
+		mayRepeat = false
 	}
-}
-
-func (c *call) reuseFor(s *step) reuse {
-	switch {
-	case s.body.Size > largeUpload:
-		return reuseNoneAndWait
-	case c.req.Fresh:
-		return reuseNone
-	case !s.ruling.Reads():
-		return reuseHTTP2
-	}
-	return reuseAny
 }
 
 // blamesConnection reports whether another connection would probably not fail as a's did.
 func (a *attempt) blamesConnection(err error) bool {
 	wasClosing := a.reused && !a.answered.Load()
-	return wasClosing || errclass.IsDeclined(err) || errclass.IsSilent(err)
+	return wasClosing || errclass.IsDeclined(err) || errors.Is(err, errSilent)
 }
 
 // try sends req exactly once, on an open connection or on a new one.
@@ -101,7 +93,7 @@ func (c *call) try(a *attempt, req *http.Request, key connKey, how reuse) (*http
 	defer stopMakingWay()
 	began := time.Now()
 	c.enter(errclass.Resolving)
-	if a.conn, err = c.connect(key, req.URL, how == reuseNoneAndWait); err != nil {
+	if a.conn, err = c.connect(key, req.URL); err != nil {
 		opened(nil)
 		return nil, err
 	}
@@ -110,6 +102,9 @@ func (c *call) try(a *attempt, req *http.Request, key connKey, how reuse) (*http
 	}
 	a.conn.spare = how != reuseAny
 	pool.add(a.conn)
+	if how == reuseProven {
+		pool.prove(a.conn)
+	}
 
 	// Others may join once the server's limits are known: it has answered, or has had the time to.
 	share := sync.OnceFunc(func() { opened(a.conn) })
@@ -126,8 +121,12 @@ func (c *call) try(a *attempt, req *http.Request, key connKey, how reuse) (*http
 func (c *call) roundTrip(a *attempt, req *http.Request) (*http.Response, error) {
 	c.enter(errclass.Writing)
 	c.hop().Addr = a.conn.peer
+	send := a.conn.RoundTrip
+	if a.mayRepeat && a.reused && a.conn.isHTTP2() {
+		send = a.conn.roundTripUnlessSilent
+	}
 	began := time.Now()
-	response, err := a.conn.RoundTrip(req.WithContext(httptrace.WithClientTrace(c.ctx, &httptrace.ClientTrace{
+	response, err := send(req.WithContext(httptrace.WithClientTrace(c.ctx, &httptrace.ClientTrace{
 		WroteHeaderField: func(string, []string) { a.begun.Store(true) },
 		WroteRequest: func(httptrace.WroteRequestInfo) {
 			if c.ctx.Err() == nil {

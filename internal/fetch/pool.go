@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxIdleConns = 128
-	idleTimeout  = 30 * time.Second
+	maxIdleConns  = 128
+	idleTimeout   = 30 * time.Second
+	proofLifetime = 2 * time.Second
 )
 
 // A reuse says which open connections a request may take.
@@ -17,19 +18,23 @@ type reuse int
 
 const (
 	reuseAny reuse = iota
-	// reuseHTTP2 spares a request the race with an HTTP/1 server that closes an
-	// idle connection. An HTTP/2 server gives notice first.
-	reuseHTTP2
+	// reuseProven is for a request that will not be sent again. An idle HTTP/1 connection
+	// may be closing, and any may be dead, so it takes only an HTTP/2 connection
+	// that has just served another such request.
+	reuseProven
 	reuseNone
-	// reuseNoneAndWait opens a connection that is never taken for dead.
-	reuseNoneAndWait
 )
 
 func (r reuse) takes(c *conn) bool {
-	if c.shared {
-		return r < reuseNone
+	switch {
+	case r == reuseNone:
+		return false
+	case !c.shared:
+		return r == reuseAny && c.users == 0
+	case c.heard.Err() != nil:
+		return false
 	}
-	return r == reuseAny && c.users == 0
+	return r == reuseAny || time.Since(c.provenAt) < proofLifetime
 }
 
 // A pool keeps the open connections, least recently used first. The zero value is an empty pool.
@@ -58,7 +63,7 @@ func (p *pool) take(ctx context.Context, key connKey, how reuse) (c *conn, opene
 		if known != nil {
 			mayBeShared = known.isHTTP2()
 		}
-		if how >= reuseNone || !mayBeShared {
+		if how == reuseNone || !mayBeShared {
 			return nil, p.share, nil
 		}
 		wait := p.opening[key]
@@ -130,6 +135,13 @@ func (p *pool) add(c *conn) {
 	c.users = 1
 	c.expiry = time.AfterFunc(idleTimeout, func() { p.closeIdle(func(idle *conn) bool { return idle == c }) })
 	p.conns = append(p.conns, c)
+}
+
+// prove records that c works now.
+func (p *pool) prove(c *conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	c.provenAt = time.Now().Round(0) // the monotonic clock stands still while a laptop sleeps
 }
 
 // release ends one use of c. Unless it is sound, c gets no more.

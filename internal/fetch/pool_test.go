@@ -60,16 +60,18 @@ func TestConnectionsAreSharedOnlyBetweenEqualSettings(t *testing.T) {
 	testkit.Fails(t, err, "DESTINATION_BLOCKED")
 }
 
-func TestReadsAtOnceAndWritesShareOneHTTP2Connection(t *testing.T) {
+func TestReadsAtOnceAndRunsOfWritesShareHTTP2Connections(t *testing.T) {
 	cert := testkit.Issue(t, "a.test", nil)
 	origin, client := testkit.NewTLSOrigin(t, testkit.Presenting(cert), testkit.OK), newClient(t, trusting(cert))
 	url := "https://a.test:" + origin.Port()
 	sendAtOnce(t, client, 100, "GET", url)
+	testkit.Equal(t, connections(origin), 1)
 	sendAtOnce(t, client, 25, "POST", url)
 	for range 25 {
 		mustSend(t, client, newRequest(t, "POST", url))
 	}
-	testkit.Equal(t, []int{len(origin.Seen()), connections(origin)}, []int{150, 1})
+	testkit.Equal(t, len(origin.Seen()), 150)
+	testkit.That(t, connections(origin) < 10, "writes share a connection, unless the machine stalls between them")
 }
 
 func TestAnAbandonedStreamLeavesItsNeighboursAlone(t *testing.T) {

@@ -11,37 +11,30 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 )
 
-// useProxy makes transport connect through proxy. The operator named it, so
-// its own address is not checked.
-func (c *call) useProxy(transport *http.Transport, proxy *url.URL) {
-	transport.Proxy = http.ProxyURL(proxy)
-	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-		return c.dialProxy(ctx, network, address, new(net.Dialer).DialContext)
-	}
+// proxyDialer connects to proxy. The operator named it, so its own address is not checked.
+func (c *call) proxyDialer(proxy *url.URL) dialFunc {
+	dial := new(net.Dialer).DialContext
 	if proxy.Scheme == "https" {
 		// The proxy's certificate is verified whatever the call says of the origin's.
-		dialer := &tls.Dialer{Config: &tls.Config{RootCAs: c.client.roots()}}
-		transport.DialTLSContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-			return c.dialProxy(ctx, network, address, dialer.DialContext)
-		}
+		dial = (&tls.Dialer{Config: &tls.Config{RootCAs: c.client.roots()}}).DialContext
 	}
-	transport.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
-		if response.StatusCode != http.StatusOK {
-			return errclass.Connect.Errorf("The proxy (--proxy) refused the tunnel: %s", response.Status)
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		c.enter(errclass.Connecting)
+		began := time.Now()
+		conn, err := dial(ctx, network, address)
+		c.hop().Connect = time.Since(began)
+		if err != nil {
+			cause := errclass.Classify(err, errclass.Connecting)
+			return nil, cause.Type.Errorf("The proxy (--proxy) cannot be reached: %s", cause.Message)
 		}
-		return nil
+		c.hop().Addr = peerOf(conn)
+		return conn, nil
 	}
 }
 
-func (c *call) dialProxy(ctx context.Context, network, address string, dial dialFunc) (net.Conn, error) {
-	c.enter(errclass.Connecting)
-	began := time.Now()
-	conn, err := dial(ctx, network, address)
-	c.hop().Connect = time.Since(began)
-	if err != nil {
-		cause := errclass.Classify(err, errclass.Connecting)
-		return nil, cause.Type.Errorf("The proxy (--proxy) cannot be reached: %s", cause.Message)
+func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+	if response.StatusCode != http.StatusOK {
+		return errclass.Connect.Errorf("The proxy (--proxy) refused the tunnel: %s", response.Status)
 	}
-	c.hop().Addr = peerOf(conn)
-	return conn, nil
+	return nil
 }

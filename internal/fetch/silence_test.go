@@ -4,6 +4,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -11,62 +12,83 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
-// A fadingWriter drops what it is given once its era has passed.
-type fadingWriter struct {
+// A gatedWriter waits while its gate is locked.
+type gatedWriter struct {
 	io.Writer
-	born int32
-	era  *atomic.Int32
+	gate *sync.RWMutex
 }
 
-func (w fadingWriter) Write(p []byte) (int, error) {
-	if w.era.Load() != w.born {
-		return len(p), nil
-	}
+func (w gatedWriter) Write(p []byte) (int, error) {
+	w.gate.RLock()
+	defer w.gate.RUnlock()
 	return w.Writer.Write(p)
 }
 
-// relayed returns the URL of an HTTP/2 origin behind a relay. After each call
-// of silence, the connections so far carry requests, and nothing back.
-func relayed(t *testing.T, handler http.HandlerFunc) (client *Client, origin *testkit.Origin, url string, silence func()) {
+// relayed returns the URL of an HTTP/2 origin behind a relay. From a call of silence
+// until its resume, the connections so far carry requests, and nothing back.
+func relayed(t *testing.T, handler http.HandlerFunc) (client *Client, origin *testkit.Origin, url string, silence func() (resume func())) {
 	cert := testkit.Issue(t, "a.test", nil)
 	origin, client = testkit.NewTLSOrigin(t, testkit.Presenting(cert), handler), newClient(t, trusting(cert))
-	client.heartbeat = heartbeat{quiet: 50 * time.Millisecond, timeout: 500 * time.Millisecond}
+	client.maxSilence = 300 * time.Millisecond
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
-	var era atomic.Int32
+	var gate atomic.Pointer[sync.RWMutex]
+	gate.Store(new(sync.RWMutex))
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			go splice(struct {
 				io.ReadCloser
 				io.Writer
-			}{conn, fadingWriter{conn, era.Load(), &era}}, origin)
+			}{conn, gatedWriter{conn, gate.Load()}}, origin)
 		}
 	}()
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	return client, origin, "https://a.test:" + port, func() { era.Add(1) }
+	return client, origin, "https://a.test:" + port, func() func() {
+		shut := gate.Swap(new(sync.RWMutex))
+		shut.Lock()
+		return shut.Unlock
+	}
 }
 
-func TestAfterSilenceAReadGoesAgainAndAWriteDoesNot(t *testing.T) {
+func TestRequestsGetPastADeadConnection(t *testing.T) {
 	t.Parallel()
 	client, origin, url, silence := relayed(t, testkit.OK)
 	mustSend(t, client, newRequest(t, "GET", url+"/first"))
-	silence()
-	_, _, err := send(t, client, newRequest(t, "POST", url+"/write"))
-	testkit.Fails(t, err, "CONNECT_ERROR", "went silent")
-	testkit.That(t, ErrorOf(err).MayHaveArrived, "the write left")
-
-	mustSend(t, client, newRequest(t, "GET", url+"/first"))
-	silence()
+	defer silence()()
+	mustSend(t, client, newRequest(t, "POST", url+"/write"))
+	testkit.Equal(t, requestLines(origin), []string{"GET /first", "POST /write"})
+	defer silence()()
 	mustSend(t, client, newRequest(t, "GET", url+"/read"))
-	testkit.Equal(t, requestLines(origin), []string{"GET /first", "POST /write", "GET /first", "GET /read", "GET /read"})
+}
+
+func TestAWriteWaitsForABusyServer(t *testing.T) {
+	t.Parallel()
+	var stall atomic.Pointer[func()]
+	client, origin, url, silence := relayed(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/slow" {
+			(*stall.Load())()
+		}
+		_, _ = io.WriteString(w, "done")
+	})
+	stall.Store(new(func() { time.AfterFunc(2*client.maxSilence, silence()) }))
+	mustSend(t, client, newRequest(t, "POST", url+"/first"))
+	_, body := mustSend(t, client, newRequest(t, "POST", url+"/slow"))
+	testkit.Equal(t, body, "done")
+	testkit.Equal(t, requestLines(origin), []string{"POST /first", "POST /slow"})
 }
 
 func TestASlowAnswerIsNotSilence(t *testing.T) {
 	t.Parallel()
-	client, origin, url, _ := relayed(t, func(http.ResponseWriter, *http.Request) { time.Sleep(time.Second) })
-	mustSend(t, client, newRequest(t, "GET", url))
-	testkit.Equal(t, len(origin.Seen()), 1)
+	client, origin, url, _ := relayed(t, func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/slow" {
+			time.Sleep(3 * time.Second)
+		}
+	})
+	client.maxSilence = 2500 * time.Millisecond
+	mustSend(t, client, newRequest(t, "GET", url+"/first"))
+	mustSend(t, client, newRequest(t, "GET", url+"/slow"))
+	testkit.Equal(t, requestLines(origin), []string{"GET /first", "GET /slow"})
 }
 
 func TestAWriteThatFoundNoServerHasNotArrived(t *testing.T) {
