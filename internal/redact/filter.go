@@ -81,6 +81,14 @@ func (f *filter) mayBegin(text string) bool {
 // mayStandFor reports whether the start of text may spell some other character that
 // goes on from the prefix with this hash. Most of a document may be escapes that do not.
 func (f *filter) mayStandFor(text string, hash uint16) bool {
+	if rest, isDoubled := strings.CutPrefix(text, `\\`); isDoubled && !f.prefixes.has(extendHash(hash, '\\')) {
+		if strings.HasPrefix(rest, `\\`) { // a backslash in every reading
+			return false
+		}
+		if !strings.HasPrefix(rest, `\`) { // an escape in JSON within JSON
+			text = text[1:]
+		}
+	}
 	first, ok := plainEscape(text)
 	if !ok || first == '+' || strings.IndexByte(escapeOpeners, first) >= 0 {
 		return true

@@ -97,6 +97,7 @@ func BenchmarkShown(b *testing.B) {
 		"html":        `<p class=\"note\">Tea &amp; toast at <a href="/a%20b">the table</a>.</p>`,
 		"latin":       `caf\u00e9 th\u00e9 \u003cb\u003e \u00e0\u00e9`,
 		"quoted":      `{\"a\":\"b\/c\\n\",`,
+		"twice":       `\\u304a\\u8336\\n`,
 		"percent":     `%E3%81%8A%E8%8C%B6%20`,
 		"entities":    `&#12362;&amp;&lt;`,
 		"backslashes": `\\\\\\\\`,
@@ -212,9 +213,9 @@ func TestASavedTarStillOpens(t *testing.T) {
 func TestTheFilterPassesOverNoSecret(t *testing.T) {
 	spellings := rapid.SampledFrom([]string{
 		"a", "a", "a", "é", "é", " ", "+", "%", `\`, "&", "%61", "%2561", "%C3%A9", "%2B", `\u0061`, `\u00e9`, `\\u00E9`, `\u0025`,
-		"61", `\n`, `\"`, "&#97;", "&amp;", "*", "<b>", "\n", "\x00", "\u200b",
+		"61", "u0061", `\\`, `\u0075`, "0061", `\n`, `\"`, "&#97;", "&amp;", "*", "<b>", "\n", "\x00", "\u200b",
 	})
-	r := New("aaaaaa", "éaéa", "a aaé", `a\aaaa`, "%aaaaa")
+	r := New("aaaaaa", "éaéa", "a aaé", `a\aaaa`, "%aaaaa", "aa\naaa", `aa"aaa`)
 	testkit.Property(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(spellings, 50, 200).Draw(t, "text"), "")
 		for at := range len(text) {
