@@ -52,7 +52,8 @@ func (q *inquiry) actions(at location) (actions []action, err error) {
 	var fields []rootField
 	isEndpoint := len(at.below) == 0
 	if at.api != nil && at.api.GraphQL {
-		if fields, err = q.allFields(); errors.Is(err, errNoDocument) && !isEndpoint {
+		fields, err = q.allFields()
+		if errors.Is(err, errNoDocument) && !isEndpoint {
 			err = nil
 		}
 	}
@@ -87,11 +88,10 @@ func (a *API) judge(act action) (needsConsent bool, err error) {
 	if i := slices.IndexFunc(a.Deny, func(r Route) bool { return r.catches(act) }); i >= 0 {
 		return false, fmt.Errorf("it matches the deny rule %q", a.Deny[i])
 	}
-	asks := func(r Route) bool { return r.catches(act) || r.allows(act) }
 	if act.field.isMeta() { // the catalogue needs the schema, whatever may be called
 		return slices.ContainsFunc(a.Ask, func(r Route) bool { return r.isForField() && r.catches(act) }), nil
 	}
-	if slices.ContainsFunc(a.Ask, asks) {
+	if slices.ContainsFunc(a.Ask, func(r Route) bool { return r.catches(act) || r.allows(act) }) {
 		return true, nil
 	}
 	if a.Allow != nil && !a.allows(act) {
@@ -105,8 +105,10 @@ func (a *API) judge(act action) (needsConsent bool, err error) {
 func (a *API) allows(act action) bool {
 	needsName := act.isField() && slices.ContainsFunc(a.Allow, Route.isForField)
 	return slices.ContainsFunc(a.Allow, func(r Route) bool {
-		isByMethod := !r.isForField() && r.method != anyRead && r.method != anyWrite
-		return r.allows(act) && (!needsName || !isByMethod)
+		if needsName && !r.isForField() && !r.isForKind() {
+			return false
+		}
+		return r.allows(act)
 	})
 }
 

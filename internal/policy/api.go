@@ -29,7 +29,7 @@ type API struct {
 // Validate refuses a rule that could never match where it stands.
 func (a *API) Validate() error {
 	for _, route := range a.Reads {
-		if route.isForField() || route.method == anyRead || route.method == anyWrite {
+		if route.isForField() || route.isForKind() {
 			return fmt.Errorf("the rule %q has no meaning in reads; write a method and a path, as in \"POST /search\"", route)
 		}
 	}
@@ -144,10 +144,8 @@ func (apis APIs) Nested() []Nesting {
 	var nestings []Nesting
 	for _, inner := range apis {
 		for _, outer := range apis {
-			if inner == outer || inner.BaseURL == nil || !outer.hasRules() {
-				continue
-			}
-			if (APIs{outer}).place(inner.BaseURL).mayBeUnder(outer) {
+			mayEscape := inner != outer && inner.BaseURL != nil && outer.hasRules()
+			if mayEscape && (APIs{outer}).place(inner.BaseURL).mayBeUnder(outer) {
 				nestings = append(nestings, Nesting{inner, outer})
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -25,7 +24,9 @@ type rootField struct{ kind, name string }
 func (f rootField) String() string { return f.kind + " " + f.name }
 
 // isMeta reports whether f tells of the schema, and not of the data.
-func (f rootField) isMeta() bool { return strings.HasPrefix(f.name, "__") }
+func (f rootField) isMeta() bool {
+	return f.name == "__schema" || f.name == "__type" || f.name == "__typename"
+}
 
 // The parameters of a GraphQL request. In a multipart upload, operationsKey holds the others as JSON.
 const (
@@ -49,30 +50,32 @@ type envelope map[string]string
 
 // envelopes gather the parameters of a URL or a body. The first fault stays.
 type envelopes struct {
-	// byItem is keyed as [parameter.item] counts.
-	byItem map[int]envelope
+	// single has those that stand in no batch.
+	single envelope
+	batch  []envelope
 	fault  error
 }
 
+func newEnvelopes() *envelopes { return &envelopes{single: envelope{}} }
+
 func (e *envelopes) add(p parameter) {
-	if p.item > maxBatch && e.fault == nil {
+	switch {
+	case e.fault != nil:
+	case !p.isItem:
+		e.fault = e.single.add(p)
+	case len(e.batch) == maxBatch:
 		e.fault = fmt.Errorf("it is a batch of more than %d operations", maxBatch)
-	}
-	if e.fault != nil {
-		return
-	}
-	if e.byItem == nil {
-		e.byItem = map[int]envelope{}
-	}
-	if e.byItem[p.item] == nil {
-		e.byItem[p.item] = envelope{}
-	}
-	add := func(member parameter) { e.fault = cmp.Or(e.fault, e.byItem[p.item].add(member)) }
-	if p.item == 0 {
-		add(p)
-	} else {
+	default:
+		item := envelope{}
+		e.batch = append(e.batch, item)
+		add := func(member parameter) { e.fault = cmp.Or(e.fault, item.add(member)) }
 		_ = readJSON(strings.NewReader(p.value), add) // it has been decoded once
 	}
+}
+
+// isEmpty reports whether nothing that e has seen speaks of GraphQL.
+func (e *envelopes) isEmpty() bool {
+	return len(e.single) == 0 && !slices.ContainsFunc(e.batch, func(item envelope) bool { return len(item) > 0 })
 }
 
 func (e envelope) add(p parameter) error {
@@ -103,16 +106,6 @@ func namesOtherSource(extensions string) (names bool) {
 	return names || err != nil
 }
 
-// isEmpty reports whether nothing that e has seen speaks of GraphQL.
-func (e *envelopes) isEmpty() bool {
-	for _, found := range e.byItem {
-		if len(found) > 0 {
-			return false
-		}
-	}
-	return e.fault == nil
-}
-
 // errNoDocument is a fault only at the endpoint itself: below it, a server may have other things.
 var errNoDocument = errors.New("it has no document; send one as " + documentKey)
 
@@ -122,9 +115,8 @@ func (r Request) rootFields() ([]rootField, error) {
 	if r.IsOutline {
 		return []rootField{{graphql.Query, "__typename"}}, nil
 	}
-	var inURL envelopes
+	inURL, inBody := newEnvelopes(), r.graphQLBody()
 	r.queryParameters(inURL.add)
-	inBody := r.graphQLBody()
 	if err := cmp.Or(inURL.fault, inBody.fault); err != nil {
 		return nil, err
 	}
@@ -134,12 +126,13 @@ func (r Request) rootFields() ([]rootField, error) {
 		}
 		return nil, errNoDocument
 	}
-	if len(inBody.byItem) == 0 {
-		inBody.byItem = map[int]envelope{0: nil}
+	operations := inBody.batch
+	if len(inBody.single) > 0 || len(operations) == 0 {
+		operations = append(operations, inBody.single)
 	}
 	var fields []rootField
-	for _, item := range slices.Sorted(maps.Keys(inBody.byItem)) {
-		run, err := fieldsOf(inBody.byItem[item], inURL.byItem[0])
+	for _, operation := range operations {
+		run, err := fieldsOf(operation, inURL.single)
 		if err != nil {
 			return nil, err
 		}
@@ -154,7 +147,7 @@ func (r Request) rootFields() ([]rootField, error) {
 
 // graphQLBody reads r's body in every form that GraphQL servers take.
 func (r Request) graphQLBody() *envelopes {
-	found := &envelopes{}
+	found := newEnvelopes()
 	if r.Body == nil {
 		return found
 	}
@@ -173,11 +166,11 @@ func (r Request) graphQLBody() *envelopes {
 			err = cmp.Or(err, errors.New("its body is not JSON, and its Content-Type does not say what it is"))
 		}
 	}
-	if operations, ok := found.byItem[0][operationsKey]; ok && found.fault == nil {
-		if len(found.byItem[0]) > 1 || len(found.byItem) > 1 {
+	if operations, ok := found.single[operationsKey]; ok && found.fault == nil {
+		if len(found.single) > 1 || len(found.batch) > 0 {
 			return &envelopes{fault: fmt.Errorf("it has other GraphQL keys beside %s", operationsKey)}
 		}
-		found = &envelopes{}
+		found = newEnvelopes()
 		err = cmp.Or(err, readJSON(strings.NewReader(operations), found.add))
 	}
 	found.fault = cmp.Or(found.fault, err)

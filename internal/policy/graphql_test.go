@@ -49,6 +49,7 @@ func TestRootFieldsAreJudgedInEveryForm(t *testing.T) {
 		{"mutation { setPrice refund }", "", "asked"},
 		{"mutation { setPrice: deleteTea }", "", "mutation deleteTea is refused"},
 		{"{ ...F } fragment F on Query { ... { teas: secrets } }", "", `deny rule "query secrets"`},
+		{"mutation { __wipe }", "", "mutation __wipe is refused"},
 		{both, "A", "read"},
 		{both, "B", "mutation deleteTea is refused"},
 		{both, "", "cannot judge"},

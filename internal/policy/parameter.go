@@ -17,14 +17,13 @@ import (
 // maxValueBytes bounds what is kept of a multipart field, which may be a file.
 const maxValueBytes = 2 << 20
 
-// A parameter is a field of a query or a form, or a top-level member or element of JSON.
+// A parameter is a field of a query or a form, or a top-level member or item of JSON.
 type parameter struct {
-	// name is empty for an element.
+	// name is empty for an item.
 	name string
-	// value is decoded if it is text, empty if it is null, and otherwise JSON.
-	value string
-	// item counts elements from 1.
-	item int
+	// value is JSON, but a member's text is decoded, and its null is empty.
+	value  string
+	isItem bool
 }
 
 // An encoding is a way in which a server may read a body.
@@ -171,10 +170,8 @@ func readJSON(body io.Reader, visit func(parameter)) error {
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
-		case first == json.Delim('{'):
-			err = readMembers(values, visit)
-		case first == json.Delim('['):
-			err = readItems(values, visit)
+		case first == json.Delim('{'), first == json.Delim('['):
+			err = readChildren(values, first == json.Delim('['), visit)
 		}
 		if err != nil {
 			return errors.New("its body is not valid JSON")
@@ -182,35 +179,27 @@ func readJSON(body io.Reader, visit func(parameter)) error {
 	}
 }
 
-// readMembers reads the rest of an object that has been opened.
-func readMembers(object *json.Decoder, visit func(parameter)) error {
-	for object.More() {
-		key, err := object.Token()
+// readChildren reads the rest of an object or an array that has been opened.
+func readChildren(parent *json.Decoder, isArray bool, visit func(parameter)) error {
+	for parent.More() {
+		child := parameter{isItem: isArray}
+		if !isArray {
+			key, err := parent.Token()
+			if err != nil {
+				return err
+			}
+			child.name, _ = key.(string)
+		}
 		var raw json.RawMessage
-		if err := cmp.Or(err, object.Decode(&raw)); err != nil {
+		if err := parent.Decode(&raw); err != nil {
 			return err
 		}
-		var member parameter
-		member.name, _ = key.(string)
-		if json.Unmarshal(raw, &member.value) != nil {
-			member.value = string(raw)
+		if isArray || json.Unmarshal(raw, &child.value) != nil {
+			child.value = string(raw)
 		}
-		visit(member)
+		visit(child)
 	}
-	_, err := object.Token()
-	return err
-}
-
-// readItems reads the rest of an array that has been opened.
-func readItems(array *json.Decoder, visit func(parameter)) error {
-	for item := 1; array.More(); item++ {
-		var raw json.RawMessage
-		if err := array.Decode(&raw); err != nil {
-			return err
-		}
-		visit(parameter{item: item, value: string(raw)})
-	}
-	_, err := array.Token()
+	_, err := parent.Token()
 	return err
 }
 

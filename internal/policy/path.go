@@ -43,9 +43,12 @@ func readingsOf(escaped string) (readings []path, isTangled bool) {
 			}
 		}
 	}
-	return readings, len(plain) > 1 && plain[0] == "" || slices.ContainsFunc(readings, func(p path) bool {
-		return slices.ContainsFunc(p, func(segment string) bool { return segment == ".." || strings.ContainsFunc(segment, unicode.IsControl) })
-	})
+	startsLikeHost := len(plain) > 1 && plain[0] == ""
+	return readings, startsLikeHost || slices.ContainsFunc(slices.Concat(readings...), mayLeadAnywhere)
+}
+
+func mayLeadAnywhere(segment string) bool {
+	return segment == ".." || strings.ContainsFunc(segment, unicode.IsControl)
 }
 
 func each(change func(segment string) string) func(path) path {

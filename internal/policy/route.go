@@ -56,7 +56,7 @@ func ParseRoute(text string) (Route, error) {
 // check refuses what its author cannot have meant, since a deny rule that never matches is silent.
 func (r Route) check(pattern string, isTangled bool) error {
 	switch {
-	case !slices.Contains(knownMethods, r.method) && !slices.Contains([]string{anyOne, anyRead, anyWrite}, r.method):
+	case !slices.Contains(knownMethods, r.method) && r.method != anyOne && !r.isForKind():
 		return fmt.Errorf("%s is not an HTTP method; * stands for any, and read and write for each of that kind", r.method)
 	case strings.ContainsAny(pattern, "?#"):
 		return errors.New("a rule sees the path, and no query")
@@ -74,14 +74,14 @@ func (r Route) String() string { return r.text }
 
 func (r Route) isForField() bool { return r.field != rootField{} }
 
+// isForKind reports whether r has read or write in place of a method.
+func (r Route) isForKind() bool { return r.method == anyRead || r.method == anyWrite }
+
 func (r Route) isForMethod(a action) bool {
-	switch r.method {
-	case anyOne:
-		return true
-	case anyRead, anyWrite:
+	if r.isForKind() {
 		return a.reads == (r.method == anyRead)
 	}
-	return r.method == a.method
+	return r.method == anyOne || r.method == a.method
 }
 
 // allows matches to the letter. In an outline, an unknown segment may be the one that r wants.
