@@ -78,9 +78,8 @@ func (c *call) tokenPlace(api *apiEntry) (policy.Place, error) {
 // renew replaces a token that wire refused. It reports whether to send s again,
 // and otherwise leaves a note on what the caller can do.
 func (c *call) renew(s *step, wire *http.Response) (isRepeated bool) {
-	hasGrant := len(s.grant.Fields) > 0 || s.grant.Sign != nil
 	switch {
-	case wire.StatusCode != http.StatusUnauthorized || s.account() == nil || !hasGrant:
+	case wire.StatusCode != http.StatusUnauthorized || s.account() == nil || !s.hasGrant():
 		return false
 	case !s.grant.IsRenewable():
 		c.note(fmt.Sprintf("The API %s refused the operator's credential, which only the operator can replace.", s.api.Name))

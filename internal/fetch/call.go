@@ -174,7 +174,8 @@ func (c *call) recordAnswer(wire *http.Response) {
 // endHop audits the hop that is under way, if there is one. Failure may be nil.
 func (c *call) endHop(bytes int64, failure *Error) {
 	entry := c.entry
-	if c.entry = nil; entry == nil || c.client.config.Audit == nil {
+	c.entry = nil
+	if entry == nil || c.client.config.Audit == nil {
 		return
 	}
 	entry.URL, entry.Status, entry.Bytes = c.hop().URL, c.hop().Status, bytes

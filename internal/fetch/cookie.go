@@ -35,7 +35,7 @@ func (c *call) earner(s *step) string {
 		return ""
 	case c.req.HoldsSecret && weburl.OriginOf(s.url) == weburl.OriginOf(c.req.URL):
 		return cmp.Or(s.api, c.addressed).Name // a login may end on any page of its site
-	case s.hasCredential():
+	case s.hasGrant() || s.key.certificate != nil:
 		return owners[0]
 	}
 	for _, cookie := range c.jar.For(s.url, owners...) {

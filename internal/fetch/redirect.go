@@ -26,7 +26,8 @@ func (c *call) follow() (*Response, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s, err = c.after(s, wire); s == nil && err == nil {
+		s, err = c.after(s, wire)
+		if s == nil && err == nil {
 			return c.newResponse(wire, conn), nil
 		}
 		c.discard(wire, conn)

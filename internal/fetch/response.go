@@ -101,9 +101,10 @@ func (c *call) newResponse(wire *http.Response, conn *conn) *Response {
 			r.decoder.innermost = func(file *bufio.Reader) (io.ReadCloser, error) { return openGzipFile(file, c.redactor) }
 		}
 	}
-	r.body = c.redactor.Reader(&r.decoder)
 	if c.req.KeepGzip {
 		r.body = c.redactor.FileReader(&r.decoder)
+	} else {
+		r.body = c.redactor.Reader(&r.decoder)
 	}
 	return r
 }

@@ -40,9 +40,7 @@ func (s *step) account() *auth.Account {
 	return s.api.Account
 }
 
-func (s *step) hasCredential() bool {
-	return len(s.grant.Fields) > 0 || s.grant.Sign != nil || s.key.certificate != nil
-}
+func (s *step) hasGrant() bool { return len(s.grant.Fields) > 0 || s.grant.Sign != nil }
 
 // asRuled returns a step of req as the rules see it.
 func (s *step) asRuled(req *Request) policy.Request {

@@ -90,7 +90,7 @@ func (f *filter) mayStandFor(text string, hash uint16) bool {
 		}
 	}
 	first, ok := plainEscape(text)
-	if !ok || first == '+' || strings.IndexByte(escapeOpeners, first) >= 0 {
+	if !ok || strings.IndexByte(escapeOpeners+"+", first) >= 0 {
 		return true
 	}
 	return f.prefixes.has(extendHash(hash, first))

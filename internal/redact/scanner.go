@@ -107,7 +107,8 @@ func (s *scanner) followAfter(t trail, r reading) (end int) {
 // followWide is [scanner.follow] for a secret of ASCII in UTF-16.
 func (s *scanner) followWide(at int) (end int) {
 	for t := (trail{}); ; at += 2 {
-		if t = s.step(t, s.byteAt(at)); t.isWhole() {
+		t = s.step(t, s.byteAt(at))
+		if t.isWhole() {
 			end = at + 1
 		}
 		if !t.mayGoOn() || s.byteAt(at+1) != "\x00" || s.byteAt(at+2) == "" {

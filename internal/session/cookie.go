@@ -40,7 +40,8 @@ func ParseCookie(u *url.URL, line string) (_ Cookie, ok bool) {
 	var hasMaxAge bool
 	for attribute := range strings.SplitSeq(rest, ";") {
 		key, value, _ := strings.Cut(attribute, "=")
-		switch value = strings.Trim(value, " \t\""); strings.ToLower(strings.TrimSpace(key)) {
+		value = strings.Trim(value, " \t\"")
+		switch strings.ToLower(strings.TrimSpace(key)) {
 		case "domain":
 			domain = strings.TrimPrefix(value, ".")
 		case "path":

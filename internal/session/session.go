@@ -2,9 +2,10 @@
 package session
 
 import (
-	"container/list"
 	"crypto/rand"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -20,16 +21,13 @@ const (
 type Store struct {
 	mu    sync.Mutex
 	byKey map[key]*entry
-	byUse list.List // of *entry, least recently used first
 }
 
 type key struct{ client, name string }
 
 type entry struct {
-	key    key
-	jar    *Jar
-	place  *list.Element
-	expiry *time.Timer
+	jar      Jar
+	lastUsed time.Time
 }
 
 // Open returns a client's jar of that name and, if it is new, a note that says so.
@@ -38,10 +36,11 @@ type entry struct {
 func (s *Store) Open(client, name string) (_ *Jar, note string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	now := time.Now()
+	maps.DeleteFunc(s.byKey, func(_ key, e *entry) bool { return now.Sub(e.lastUsed) > maxIdle })
 	if e := s.byKey[key{client, name}]; e != nil {
-		s.byUse.MoveToBack(e.place)
-		e.expiry.Reset(maxIdle)
-		return e.jar, ""
+		e.lastUsed = now
+		return &e.jar, ""
 	}
 	note = "The session is new, and began with no cookies."
 	if client == "" {
@@ -49,30 +48,13 @@ func (s *Store) Open(client, name string) (_ *Jar, note string) {
 		note = fmt.Sprintf("The session is new. This server is shared, so from now on call it %q: any other name starts afresh.", name)
 	}
 	if len(s.byKey) == maxJars {
-		s.drop(s.byUse.Front().Value.(*entry))
+		byUse := func(a, b key) int { return s.byKey[a].lastUsed.Compare(s.byKey[b].lastUsed) }
+		delete(s.byKey, slices.MinFunc(slices.Collect(maps.Keys(s.byKey)), byUse))
 	}
-	return s.add(key{client, name}), note
-}
-
-func (s *Store) add(k key) *Jar {
-	e := &entry{key: k, jar: NewJar()}
-	e.place = s.byUse.PushBack(e)
-	e.expiry = time.AfterFunc(maxIdle, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.drop(e)
-	})
 	if s.byKey == nil {
 		s.byKey = map[key]*entry{}
 	}
-	s.byKey[k] = e
-	return e.jar
-}
-
-func (s *Store) drop(e *entry) {
-	if s.byKey[e.key] == e {
-		e.expiry.Stop()
-		delete(s.byKey, e.key)
-		s.byUse.Remove(e.place)
-	}
+	e := &entry{lastUsed: now}
+	s.byKey[key{client, name}] = e
+	return &e.jar, note
 }

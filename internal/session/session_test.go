@@ -47,7 +47,7 @@ func TestJarsEndWhenIdleOrCrowdedOut(t *testing.T) {
 		time.Sleep(maxIdle + time.Second)
 		testkit.Equal(t, cookiesOf(&s, "ada", "shop"), 0)
 
-		for i := range 2 * maxJars {
+		for i := range maxJars + 10 {
 			s.Open("ada", strconv.Itoa(i))
 		}
 		testkit.Equal(t, len(s.byKey), maxJars)

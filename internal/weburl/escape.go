@@ -1,8 +1,6 @@
 package weburl
 
-import (
-	"strings"
-)
+import "strings"
 
 // The punctuation that may stand unescaped in each part of a URL.
 const (

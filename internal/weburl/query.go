@@ -4,7 +4,20 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
+
+// Pairs encodes an object's [jsonx.Fields] for a query or a form.
+func Pairs(object gjson.Result) []string {
+	var pairs []string
+	for name, value := range jsonx.Fields(object) {
+		pairs = append(pairs, Escape(name)+"="+Escape(jsonx.Text(value)))
+	}
+	return pairs
+}
 
 // AppendQuery returns a copy of u with the encoded pairs after its own query.
 func AppendQuery(u *url.URL, pairs ...string) *url.URL {
