@@ -153,9 +153,12 @@ func (e explained) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// damaged words a decoder's error as a cause.
+// damaged words a decoder's error as a cause, unless it is that of a limit.
 func damaged(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
+	switch {
+	case fault.Of(err) == fault.Limit:
+		return err
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("it is cut short or damaged: its end is missing")
 	}
 	return fmt.Errorf("it is damaged (%w)", err)

@@ -1,12 +1,18 @@
 package archive
 
 import (
+	"bufio"
 	"bytes"
+	"io"
 
 	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
 func startsWith(data []byte, signature string) bool { return bytes.HasPrefix(data, []byte(signature)) }
+
+func buffered(src format.Source) *bufio.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(src, 0, src.Size()), 64<<10)
+}
 
 // bytesAt returns as many of the n bytes at offset as can be read.
 func bytesAt(src format.Source, offset int64, n int) []byte {

@@ -1,16 +1,12 @@
 package archive
 
 import (
-	"bufio"
-	"bytes"
-	"compress/bzip2"
 	"io"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 
 	"github.com/fetchmcp/fetchmcp/internal/format"
 )
@@ -27,18 +23,17 @@ var (
 type compression struct {
 	name, extension string
 	// starts reports whether a file that begins with head is packed in this way.
-	starts    func(head []byte) bool
-	newReader func(*bufio.Reader) (io.Reader, error)
-	// ending is set where the reader would take a cut between two blocks for the end.
-	ending string
+	starts func(head []byte) bool
+	// open returns what a file unpacks to, which may pass the limit.
+	open func(format.Source) (io.Reader, error)
 }
 
 var (
-	gzipCompression  = &compression{name: "gzip", extension: ".gz", starts: hasMagic(gzipMagic), newReader: newGunzip}
-	xzCompression    = &compression{name: "xz", extension: ".xz", starts: hasMagic("\xfd7zXZ\x00"), newReader: newUnxz, ending: "YZ"}
-	bzip2Compression = &compression{name: "bzip2", extension: ".bz2", starts: isBzip2, newReader: newBunzip}
+	gzipCompression  = &compression{name: "gzip", extension: ".gz", starts: hasMagic(gzipMagic), open: openGzip}
+	xzCompression    = &compression{name: "xz", extension: ".xz", starts: hasMagic("\xfd7zXZ\x00"), open: openXZ}
+	bzip2Compression = &compression{name: "bzip2", extension: ".bz2", starts: isBzip2, open: openBzip2}
 	// The second magic is that of a frame to skip, with which a parallel compressor starts.
-	zstdCompression = &compression{name: "zstd", extension: ".zst", starts: hasMagic("\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"), newReader: newUnzstd}
+	zstdCompression = &compression{name: "zstd", extension: ".zst", starts: hasMagic("\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"), open: openZstd}
 )
 
 const (
@@ -54,21 +49,9 @@ func hasMagic(magics ...string) func([]byte) bool {
 	}
 }
 
-// isBzip2 looks past the level for a first block or the end, since text may start with "BZh".
-func isBzip2(head []byte) bool {
-	if len(head) < longestMagic || !startsWith(head, "BZh") {
-		return false
-	}
-	return hasMagic("1AY&SY", "\x17\x72\x45\x38\x50\x90")(head[len("BZh9"):])
-}
-
-func newUnxz(r *bufio.Reader) (io.Reader, error) { return xz.NewReader(r) }
-
-func newBunzip(r *bufio.Reader) (io.Reader, error) { return bzip2.NewReader(r), nil }
-
-// newUnzstd starts no goroutine, so its reader need not be closed.
-func newUnzstd(r *bufio.Reader) (io.Reader, error) {
-	return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+// openZstd starts no goroutine, so its reader need not be closed.
+func openZstd(src format.Source) (io.Reader, error) {
+	return zstd.NewReader(buffered(src), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 }
 
 // compressionOf returns how src is packed, or nil if it is not.
@@ -88,15 +71,6 @@ func (c *compression) format() *format.Format {
 		Is:     func(src format.Source) bool { return c.starts(src.Head(longestMagic)) },
 		Unpack: c.unwrap,
 	}
-}
-
-// open returns what src unpacks to, without a limit.
-func (c *compression) open(src format.Source) (io.Reader, error) {
-	const chunk = 64 << 10
-	if c.ending != "" && !bytes.HasSuffix(bytes.TrimRight(tail(src, chunk), "\x00"), []byte(c.ending)) {
-		return nil, io.ErrUnexpectedEOF
-	}
-	return c.newReader(bufio.NewReaderSize(io.NewSectionReader(src, 0, src.Size()), chunk))
 }
 
 // unwrap passes name on as a section of the file, less the file's own name.

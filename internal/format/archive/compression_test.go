@@ -1,11 +1,14 @@
 package archive
 
 import (
+	"bytes"
 	"encoding/hex"
+	"io"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/fetchmcp/fetchmcp/internal/fault"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
@@ -65,4 +68,19 @@ func TestACutStreamNeverPassesForWhole(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAnXZBombIsRefusedByItsIndex(t *testing.T) {
+	stream := xzOf(t, make([]byte, 1<<20))
+	_, err := openXZ(source(bytes.Repeat(stream, format.MaxSize>>20)))
+	testkit.Must(t, err)
+	_, err = XZ.Unpack(source(append(bytes.Repeat(stream, format.MaxSize>>20+1), 0, 0, 0, 0)), "")
+	testkit.Fails(t, err, "limit of 512 MiB")
+	testkit.Equal(t, fault.Of(err), fault.Limit)
+}
+
+func TestABzip2BombIsRefusedByItsRatio(t *testing.T) {
+	r := &bunzip{decoder: bytes.NewReader(make([]byte, 2<<20)), limit: 1 << 20}
+	_, err := io.Copy(io.Discard, explained{r, damaged})
+	testkit.Equal(t, err.Error(), "it unpacks to more than the limit of 1 MiB for a file of its size")
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/fetchmcp/fetchmcp/internal/format"
 )
 
 const gzipMagic = "\x1f\x8b\x08"
@@ -20,8 +22,8 @@ type gunzip struct {
 	err    error
 }
 
-func newGunzip(r *bufio.Reader) (io.Reader, error) {
-	g := &gunzip{rest: r}
+func openGzip(src format.Source) (io.Reader, error) {
+	g := &gunzip{rest: buffered(src)}
 	g.err = g.nextStream()
 	g.name = g.stream.Name
 	return g, g.err
