@@ -24,7 +24,7 @@ func Read(body []byte, contentType string, partial bool) (_ Decoded, t content.M
 	if !t.IsText() && !looksText && bytes.IndexByte(body, 0) >= 0 {
 		return Decoded{}, t, false
 	}
-	d := determine(body, withXMLCharset(contentType, body, partial), partial).decode(body, partial)
+	d := decode(body, withXMLCharset(contentType, body, partial), partial, true)
 	isExact := !d.Assumed && !d.Lossy
 	if strings.Contains(d.String, "\x00") {
 		return d, t, t.IsText() && d.Charset == content.UTF8 && isExact

@@ -1,8 +1,7 @@
-// Package text turns bytes into text. Nothing else decodes a charset.
+// Package text turns bytes into text. Nothing else decides in which charset a body is.
 package text
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"slices"
@@ -10,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 )
@@ -45,59 +46,65 @@ func (d Decoded) Note() string {
 }
 
 // Reader returns the text of a whole stream, of which d was the start. UTF-8 is not checked.
-func (d Decoded) Reader(r io.Reader) io.Reader {
-	return determine(nil, "text/plain; charset="+d.Charset, false).reader(r)
+func (d Decoded) Reader(r io.Reader) io.Reader { return newReader(r, d.Charset) }
+
+// newReader reads a stream in the charset of its byte order mark, or else in the one named, or else as UTF-8.
+func newReader(r io.Reader, name string) io.Reader {
+	var decoder transform.Transformer = transform.Nop
+	if named, err := htmlindex.Get(name); err == nil && named != unicode.UTF8 {
+		decoder = named.NewDecoder()
+	}
+	return transform.NewReader(r, unicode.BOMOverride(decoder))
 }
 
 // Plain returns the text of a file or of a command's output, which is UTF-8
 // unless it has a byte order mark.
 func Plain(data []byte) string { return Decode(data, "", false).String }
 
-// Decode reads data in the charset that its byte order mark, its Content-Type or
-// an HTML meta tag declares. It assumes one only for HTML, as browsers do, and
-// reads anything else as UTF-8. If data is partial, a character that its end splits is left out.
+// Decode is for callers that must not guess: it assumes a charset only for HTML, as browsers
+// do, and reads other text that declares none as UTF-8. If data is partial, a character
+// that its end splits is left out.
 func Decode(data []byte, contentType string, partial bool) Decoded {
-	c := determine(data, contentType, partial)
-	if c.assumed && !content.TypeOf(contentType).IsHTML() {
-		c = choice{name: content.UTF8}
-	}
-	return c.decode(data, partial)
+	return decode(data, contentType, partial, content.TypeOf(contentType).IsHTML())
 }
 
 // SourceBytes returns how much of a body must be read to have n bytes of its
 // text: more than n for a declared charset such as UTF-16.
 func SourceBytes(n int, contentType string) int {
-	if determine(nil, contentType, false).name != content.UTF8 {
+	if Decode(nil, contentType, false).Charset != content.UTF8 {
 		return 2*n + utf8.UTFMax
 	}
 	return n
 }
 
-// A choice is the charset in which some bytes are to be read.
-type choice struct {
-	name string
-	// encoding is not used for UTF-8.
-	encoding encoding.Encoding
-	assumed  bool
-}
-
-// determine asks package charset, which looks at only a kilobyte. Of a page that
-// is its head, where a meta tag would be, and of other text its first accent.
-func determine(data []byte, contentType string, partial bool) choice {
-	const kilobyte = 1024
-	sample := data[:min(len(data), kilobyte)]
-	if !content.TypeOf(contentType).IsHTML() {
-		sample = firstAccent(data)
+// decode reads data in the charset that package charset names. That looks at only a
+// kilobyte, so it is shown the part that tells, and its default is not taken for valid UTF-8.
+func decode(data []byte, contentType string, partial, mayAssume bool) Decoded {
+	sample := firstAccent(data)
+	if content.TypeOf(contentType).IsHTML() {
+		sample = data[:min(len(data), 1024)] // a meta tag would be here
 	}
-	found, name, certain := charset.DetermineEncoding(sample, contentType)
-	if certain || name != assumedCharset {
-		return choice{name: name, encoding: found}
+	encoding, name, certain := charset.DetermineEncoding(sample, contentType)
+	isDefault := !certain && name == assumedCharset
+	overrulesDefault := isDefault && (!mayAssume || utf8.Valid(wholeRunes(data, partial)))
+	if name == content.UTF8 || overrulesDefault {
+		return asUTF8(data, partial)
 	}
-	if utf8.Valid(wholeRunes(data, partial)) {
-		return choice{name: content.UTF8}
+	decoded, _ := encoding.NewDecoder().Bytes(data) // decoders substitute; they do not fail
+	text := strings.TrimPrefix(string(decoded), byteOrderMark)
+	if partial {
+		text = strings.TrimSuffix(text, "\uFFFD")
 	}
 	// The answer is the same when a meta tag has named this charset.
-	return choice{name: name, encoding: found, assumed: !bytes.Contains(bytes.ToLower(sample), []byte("charset"))}
+	return Decoded{String: text, Charset: name, Assumed: isDefault && !bytes.Contains(bytes.ToLower(sample), []byte("charset"))}
+}
+
+func asUTF8(data []byte, partial bool) Decoded {
+	text := strings.TrimPrefix(string(wholeRunes(data, partial)), byteOrderMark)
+	if utf8.ValidString(text) {
+		return Decoded{String: text, Charset: content.UTF8}
+	}
+	return Decoded{String: strings.ToValidUTF8(text, "\uFFFD"), Charset: content.UTF8, Lossy: true}
 }
 
 // firstAccent returns the first run of bytes outside ASCII, with the byte on each side of it.
@@ -111,37 +118,6 @@ func firstAccent(data []byte) []byte {
 		end++
 	}
 	return data[max(start-1, 0):min(end+1, len(data))]
-}
-
-func (c choice) decode(data []byte, partial bool) Decoded {
-	d := Decoded{Charset: c.name, Assumed: c.assumed}
-	if c.name == content.UTF8 {
-		d.String = string(wholeRunes(data, partial))
-		d.Lossy = !utf8.ValidString(d.String)
-		if d.Lossy {
-			d.String = strings.ToValidUTF8(d.String, "\uFFFD")
-		}
-	} else {
-		decoded, _ := c.encoding.NewDecoder().Bytes(data) // decoders substitute; they do not fail
-		d.String = string(decoded)
-		if partial {
-			d.String = strings.TrimSuffix(d.String, "\uFFFD")
-		}
-	}
-	d.String = strings.TrimPrefix(d.String, byteOrderMark)
-	return d
-}
-
-// reader is [choice.decode] for a stream.
-func (c choice) reader(r io.Reader) io.Reader {
-	if c.name != content.UTF8 {
-		r = c.encoding.NewDecoder().Reader(r)
-	}
-	buffered := bufio.NewReader(r)
-	if start, _ := buffered.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = buffered.Discard(len(start)) // they are in the buffer
-	}
-	return buffered
 }
 
 // wholeRunes returns partial data without a UTF-8 character that its end splits.

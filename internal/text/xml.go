@@ -19,11 +19,7 @@ const longestDeclaration = 256
 func NewXMLReader(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	head, _ := buffered.Peek(longestDeclaration) // a source that failed fails again at the next read
-	c := determine(head, withXMLCharset("", head, true), true)
-	if c.assumed { // XML that declares nothing is UTF-8
-		c = choice{name: content.UTF8}
-	}
-	return c.reader(buffered)
+	return newReader(buffered, xmlCharset(head))
 }
 
 // withXMLCharset returns contentType with the charset of body's XML declaration,
