@@ -59,6 +59,7 @@ func TestUntidyCells(t *testing.T) {
 		"lists in cells":         {"a,b\nx,p;q\ny,r;s", `[{"a":"x","b":"p;q"},{"a":"y","b":"r;s"}]`, ""},
 		"a table in a cell":      {"a,b\nx,\"p\tq\nr\ts\nt\tu\nv\tw\"", `[{"a":"x","b":"p\tq\nr\ts\nt\tu\nv\tw"}]`, ""},
 		"one column of decimals": {"a\n4,50\n-1.200,5 €\n7\nn/a", `[{"a":"4,50"},{"a":"-1.200,5 €"},{"a":"7"},{"a":"n/a"}]`, ""},
+		"decimals with a unit":   {"\"t, noon\"\n,5 °C\nEUR 4,5", `[{"t, noon":",5 °C"},{"t, noon":"EUR 4,5"}]`, ""},
 		"two columns of numbers": {"a,b\n4,50\n3,20", `[{"a":"4","b":"50"},{"a":"3","b":"20"}]`, ""},
 		"one column":             {"a\nx;y\nz\nw", `[{"a":"x;y"},{"a":"z"},{"a":"w"}]`, ""},
 	} {

@@ -73,9 +73,9 @@ var decimalComma = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`[;\t]-?[\d.]+,\d+([;\t]|$)|^-?[\d.]+,\d+[;\t]`)
 })
 
-// amount matches a whole cell such as 4,50, 12 or -1.234,50 €.
+// amount matches a whole cell such as 4,50, EUR ,5 or -1.234,50 °C.
 var amount = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+−]?\p{Sc}?\pZ*\d+([.'\pZ]\d{3})*(,\d+([eE][-+]?\d+)?)?\pZ*(\p{Sc}|%|\pL{1,3})?$`)
+	return regexp.MustCompile(`^([A-Z]{3}\pZ)?[-+−(<>\p{Sc}\pZ]*(\d+([.'\pZ]\d{3})*)?,\d+([eE][-+]?\d+)?[^,\d]{0,6}$`)
 })
 
 // isColumnOfDecimals reports whether text is one name above values whose only commas are
@@ -88,7 +88,12 @@ func isColumnOfDecimals(text string) bool {
 		hasOtherSeparator := len(row.Cells) > 1 || strings.ContainsAny(value, "\t|")
 		return hasOtherSeparator || hasComma(row) && !amount().MatchString(value)
 	}
-	return slices.ContainsFunc(rows, hasComma) && !hasComma(rows[0]) && !slices.ContainsFunc(rows, isSplit)
+	if len(rows) < 2 || !slices.ContainsFunc(rows[1:], hasComma) {
+		return false
+	}
+	name := scanner{dialect: dialect{separator: ','}, rest: strings.TrimLeft(text, "\r\n")}
+	isOneName := len(name.row(1).Cells) == 1 && len(rows[0].Cells) == 1
+	return isOneName && !slices.ContainsFunc(rows[1:], isSplit)
 }
 
 // fit scores a separator by the share of rows that it splits, and again by the share that it splits alike.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
@@ -11,10 +12,16 @@ import (
 // maxNotes is how many notes on single tables are given.
 const maxNotes = 12
 
-// InDocument gives the Markdown tables that start within a range of d as one JSON
+// InDocument is [Tables] for a document that does not mark its headers.
+func InDocument(d *document.Document, within document.Section) (*document.Document, error) {
+	return Tables(d, within, false)
+}
+
+// Tables gives the Markdown tables that start within a range of d as one JSON
 // array: [{"heading":"May","rows":[{"Tea":"Oolong","kg":"7"}]}]. The heading is the
 // nearest above the table, or "". Its notes are about the tables, and do not repeat d's.
-func InDocument(d *document.Document, within document.Section) (*document.Document, error) {
+// If d marks its headers, as a web page does, a row that Markdown shows as one is never taken for data.
+func Tables(d *document.Document, within document.Section, marksHeaders bool) (*document.Document, error) {
 	var tables, notes []string
 	size, hasLinks := 0, false
 	for _, g := range grids(d.Text[:within.End]) {
@@ -22,9 +29,12 @@ func InDocument(d *document.Document, within document.Section) (*document.Docume
 			continue
 		}
 		b := builder{unit: "row", blank: `""`, sparse: true, stacks: true}
-		objects, err := b.build(g.rows)
+		objects, err := b.build(g.rows(marksHeaders))
 		if err != nil {
 			return nil, err
+		}
+		if isGuess := marksHeaders && !b.header.Marked; isGuess && objects.Notes == nil {
+			objects.Notes = []string{"No row is marked as the header, so the first gives the keys."}
 		}
 		heading, _ := d.HeadingAt(g.start)
 		table := `{"heading":` + jsonx.Quote(heading.Title) + `,"rows":` + objects.Text + "}"
@@ -65,19 +75,23 @@ func FirstNotes(notes []string) []string {
 }
 
 // rows leaves out the empty header that Markdown needs of a table with none.
-func (g grid) rows(yield func(Row) bool) {
-	number := 0
-	for i, line := range g.lines {
-		row := Row{Number: number + 1}
-		for _, cell := range splitRow(line) {
-			row.Cells = append(row.Cells, Cell{Text: plain(cell)})
-		}
-		if i == 0 && row.start() < 0 {
-			continue
-		}
-		number++
-		if !yield(row) {
-			return
+func (g grid) rows(marksHeader bool) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		number := 0
+		for i, line := range g.lines {
+			row := Row{Number: number + 1}
+			for _, cell := range splitRow(line) {
+				row.Cells = append(row.Cells, Cell{Text: plain(cell)})
+			}
+			if i == 0 && row.start() < 0 {
+				continue
+			}
+			isTitle := row.end() == 1 && len(row.Cells) > 1
+			row.Marked = marksHeader && i == 0 && !isTitle
+			number++
+			if !yield(row) {
+				return
+			}
 		}
 	}
 }

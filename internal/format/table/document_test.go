@@ -15,7 +15,7 @@ import (
 )
 
 func tablesOf(t testkit.T, text string) *document.Document {
-	got, err := InDocument(document.Parse(text), document.Section{End: len(text)})
+	got, err := Tables(document.Parse(text), document.Section{End: len(text)}, false)
 	testkit.Must(t, err)
 	return got
 }
@@ -45,10 +45,19 @@ func TestTablesWhereverTheyStand(t *testing.T) {
 func TestASectionNarrowsTheTables(t *testing.T) {
 	d := document.Parse("# April\n\n" + stock + "\n# May\n\n## Late\n\n| a | a | |\n|---|---|---|\n| x | y | z |\n| w |\n\n# June\n\n" + stock)
 	may, _ := d.Section("May")
-	got, err := InDocument(d, may)
+	got, err := Tables(d, may, false)
 	testkit.Must(t, err)
 	testkit.Equal(t, got.Text, `[{"heading":"Late","rows":[{"a":"x","a_2":"y","column_3":"z"},{"a":"w","a_2":""}]}]`)
 	testkit.Has(t, strings.Join(got.Notes, "\n"), "Cells are strings", `Table .[0]: Columns with no name`)
+}
+
+func TestAMarkedHeaderIsBelieved(t *testing.T) {
+	d := document.Parse("| Tea | 250 |\n|---|---|\n| Assam | 4 |\n\n| | |\n|---|---|\n| Name | Ann |\n| Town | Rye |\n")
+	got, err := Tables(d, document.Section{End: len(d.Text)}, true)
+	testkit.Must(t, err)
+	testkit.Has(t, got.Text, `[{"Tea":"Assam","250":"4"}]`)
+	testkit.Equal(t, got.Notes[1:], []string{"Table .[1]: No row is marked as the header, so the first gives the keys."})
+	testkit.Has(t, tablesOf(t, d.Text).Text, `{"column_1":"Tea","column_2":"250"}`)
 }
 
 func TestADocumentWithNoTableSaysSo(t *testing.T) {
@@ -78,7 +87,7 @@ func TestWhatTheWriterWritesIsReadBack(t *testing.T) {
 	})
 }
 
-func FuzzInDocument(f *testing.F) {
+func FuzzTables(f *testing.F) {
 	f.Add("# May\n| a | b | |\n|---|---|---|\n| | **c** | [d](e) |\n| f | 1 | 2 |")
 	f.Fuzz(func(t *testing.T, text string) {
 		if got := tablesOf(t, strings.ToValidUTF8(text, "?")); !jsonx.Valid(got.Text) {
@@ -87,12 +96,12 @@ func FuzzInDocument(f *testing.F) {
 	})
 }
 
-func BenchmarkInDocument(b *testing.B) {
+func BenchmarkTables(b *testing.B) {
 	for _, rows := range []int{10_000, 100_000} {
 		d := document.Parse(stock + strings.Repeat("| [Assam](/assam) | 4 |\n| Sencha | 5 |\n", rows/2))
 		b.Run(strconv.Itoa(rows), func(b *testing.B) {
 			for b.Loop() {
-				_, err := InDocument(d, document.Section{End: len(d.Text)})
+				_, err := Tables(d, document.Section{End: len(d.Text)}, false)
 				testkit.Must(b, err)
 			}
 		})

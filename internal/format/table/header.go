@@ -68,9 +68,12 @@ func opens(row, next Row, width, end int) bool {
 
 func startsWithDigit(c Cell) bool { return strings.IndexAny(c.Text, "0123456789") == 0 }
 
-// isData reports whether a table's first row is no header: it has figures, and
-// no word where the next row has a number.
+// isData reports whether a table's first row is no header: it is one of a list of
+// facts, or has figures and no word where the next row has a number.
 func isData(first, next Row) bool {
+	if first.isFact() && next.isFact() {
+		return true
+	}
 	for column, cell := range next.Cells {
 		if cell.isNumber() && !first.cell(column).isNumber() {
 			return false
@@ -91,6 +94,14 @@ func hasUnits(rows []Row) bool {
 		}
 	}
 	return false
+}
+
+// headsNumbers reports whether a word or a year stands above a column of nothing but numbers.
+func headsNumbers(cell Cell, column int, below []Row) bool {
+	first := below[0].cell(column)
+	hasWord := func(row Row) bool { return row.cell(column).filled() && !row.cell(column).isNumber() }
+	standsOut := first.isFigure() || first.isNumber() && !cell.isNumber()
+	return standsOut && !slices.ContainsFunc(below, hasWord)
 }
 
 // names gives each column a key of its own.

@@ -72,7 +72,7 @@ func (b *builder) notes() []string {
 		note("The table seems to have no header, so its first row is data and the keys are column_1 and so on.")
 	case len(b.headerRows) > 1:
 		note("The header is taken to be %ss %d to %d, whose words are joined in each key.", b.unit, b.header.Number, b.headerRows[len(b.headerRows)-1].Number)
-	case !b.header.Heads && slices.ContainsFunc(b.header.Cells, Cell.isFigure):
+	case !b.header.Marked && slices.ContainsFunc(b.header.Cells, Cell.isFigure):
 		note("The header is taken to be %s %d, though it has numbers and may be data.", b.unit, b.header.Number)
 	}
 	if renamed := b.renamed(); renamed != "" && !b.headless {

@@ -100,9 +100,9 @@ func (b *builder) begin(rows []Row) error {
 		start, b.width = span(rows)
 	} else {
 		b.header = joined(b.headerRows)
-		b.header.Heads = b.headerRows[0].Heads
+		b.header.Marked = b.headerRows[0].Marked
 		b.width = b.header.end()
-		if hasUnits(rows) && !b.header.Heads {
+		if hasUnits(rows) && !b.headerRows[0].Sole {
 			b.units.add(rows[0])
 		}
 	}
@@ -121,15 +121,16 @@ func (b *builder) begin(rows []Row) error {
 
 // findHeader returns the range of rows that is the header, which is empty if there is none.
 func (b *builder) findHeader(rows []Row) (top, end int) {
-	if at := slices.IndexFunc(rows, func(row Row) bool { return row.Heads }); at >= 0 {
-		return at, at + 1
+	first := slices.IndexFunc(rows, func(row Row) bool { return row.Marked })
+	if first < 0 {
+		first = firstRow(rows)
 	}
-	first := firstRow(rows)
 	top, end = first, first+1
-	if b.stacks {
+	if b.stacks && !rows[first].Sole {
 		top, end = stack(rows, first)
 	}
-	if end-top == 1 && end < len(rows) && isData(rows[first], rows[end]) {
+	mayBeData := end-top == 1 && !rows[first].Marked
+	if mayBeData && end < len(rows) && isData(rows[first], rows[end]) {
 		return first, first
 	}
 	return top, end

@@ -39,8 +39,8 @@ type Row struct {
 	// Number is where the reader would find the row, counting from 1.
 	Number int
 	Cells  []Cell
-	// Heads marks the row that the file itself names as the header.
-	Heads bool
+	// Marked is set if the file itself says that the header starts here, and Sole if it is this row alone.
+	Marked, Sole bool
 }
 
 // cell returns the cell in a column, which may lie past the row's end.

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -21,20 +23,18 @@ func stack(rows []Row, first int) (top, end int) {
 	return top, end
 }
 
-// A tier is what a row and the next show of being two rows of one header.
+// A tier is the signs that a row and the next are two rows of one header.
 // It is zero if they are apart, or if one is a title or data.
 type tier struct {
-	// merged is set if an upper cell is merged across several lower ones, and gap
-	// if one is followed by a blank or a copy of itself, as a merged one would be.
-	merged, gap bool
-	// tall counts the upper cells with nothing new below them, and stacked the other unmerged ones.
-	tall, stacked int
-	// repeats is set if the lower row has a name twice.
-	repeats bool
-	// tallFirst is set if the first upper cell is tall, as that above the names of the records is.
-	tallFirst bool
-	// words and years count the lower names that stand above numbers.
-	words, years int
+	// grouped is set if an upper cell stands over several lower names, and merged if the file says so.
+	grouped, merged bool
+	// repeats is set if two groups have a name in common, and numbers if a whole group stands above numbers.
+	repeats, numbers bool
+	// tallFirst is set if nothing new stands below the first upper cell, and stacked
+	// if something does below another that is no group.
+	tallFirst, stacked bool
+	// units is set if every lower name stands above numbers.
+	units bool
 }
 
 func tierOf(rows []Row, at int) tier {
@@ -43,35 +43,27 @@ func tierOf(rows []Row, at int) tier {
 	if isTitle || len(below) == 0 || lower.Number != upper.Number+1 {
 		return tier{}
 	}
-	var t tier
-	seen, covered := map[string]bool{}, -1 // the last column of the upper merges so far
-	for column := range max(upper.end(), lower.end()) {
-		above, cell := upper.cell(column), lower.cell(column)
-		isNew := cell.filled() && cell.Text != above.Text
-		switch {
-		case above.filled() && !isNew:
-			t.tall++
-			t.tallFirst = t.tallFirst || column == upper.start()
-		case above.filled() && above.Span > 0:
-			covered = column + above.Span
-		case above.filled():
-			t.stacked++
+	t := tier{units: true}
+	inGroups := map[string]bool{}
+	for from, to := range upper.groups(lower.end()) {
+		names, numbers := map[string]bool{}, true
+		for column := from; column < to; column++ {
+			if cell := lower.cell(column); cell.filled() && cell.Text != upper.cell(column).Text {
+				names[cell.Text], numbers = true, numbers && headsNumbers(cell, column, below)
+				t.repeats = t.repeats || inGroups[cell.Text]
+			}
 		}
-		if !isNew {
-			continue
-		}
-		t.merged = t.merged || !above.filled() && column <= covered
-		if column > upper.start() && (!above.filled() || above == upper.cell(column-1)) {
-			t.gap = true
-		}
-		t.repeats = t.repeats || seen[cell.Text]
-		seen[cell.Text] = true
-		switch {
-		case !headsNumbers(cell, column, below):
-		case cell.isNumber():
-			t.years++
+		t.units = t.units && numbers
+		switch len(names) {
+		case 0:
+			t.tallFirst = t.tallFirst || from == upper.start()
+		case 1:
+			t.stacked = true
 		default:
-			t.words++
+			t.grouped = true
+			t.merged = t.merged || upper.cell(from).Span > 0
+			t.numbers = t.numbers || numbers
+			maps.Copy(inGroups, names)
 		}
 	}
 	// Sizes such as 250 and 500 can name columns, but only merges and an empty corner show that they do.
@@ -82,28 +74,40 @@ func tierOf(rows []Row, at int) tier {
 	return t
 }
 
-// headsNumbers reports whether a word or a year stands above a column of nothing but numbers.
-func headsNumbers(cell Cell, column int, below []Row) bool {
-	first := below[0].cell(column)
-	hasWord := func(row Row) bool { return row.cell(column).filled() && !row.cell(column).isNumber() }
-	standsOut := first.isFigure() || first.isNumber() && !cell.isNumber()
-	return standsOut && !slices.ContainsFunc(below, hasWord)
+// groups yields the range of columns that each filled cell stands over: its own, and
+// those of the blanks and copies after it, as a merged cell leaves. The last runs on to width.
+func (r Row) groups(width int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		from := r.start()
+		for column := from + 1; column < r.end(); column++ {
+			if cell := r.Cells[column]; cell.filled() && cell != r.Cells[from] {
+				if !yield(from, column) {
+					return
+				}
+				from = column
+			}
+		}
+		yield(from, max(width, r.end()))
+	}
 }
 
 // goesOn reports whether the lower row belongs to a header that has the upper.
-// Words above numbers are not enough, since they may be a first record's "n/a".
+// A first record can show any one sign by chance, so two are needed.
 func (t tier) goesOn() bool {
-	switch {
-	case t.merged:
-		return t.stacked == 0 || t.tall > 0 || t.words+t.years > 0
-	case t.words > 0:
-		return t.gap || t.tallFirst
+	if !t.grouped {
+		return t.tallFirst && t.stacked && t.units
 	}
-	return t.gap && (t.years > 1 || t.tallFirst)
+	signs := 0
+	for _, shows := range []bool{t.merged, t.repeats, t.numbers, t.tallFirst, !t.stacked} {
+		if shows {
+			signs++
+		}
+	}
+	return signs >= 2
 }
 
 // needsUpper reports whether the upper row belongs to a header that has the lower, and is no title.
-func (t tier) needsUpper() bool { return t.merged || t.gap && t.repeats }
+func (t tier) needsUpper() bool { return t.merged || t.repeats }
 
 // joined returns one header that has, for each column, the words of all rows.
 func joined(rows []Row) Row {

@@ -23,6 +23,14 @@ type cell struct {
 	spelled bool
 }
 
+// bare returns the value that a formula gets of c.
+func (c *cell) bare() string {
+	if c.struck {
+		return cmp.Or(c.literal, unquoted(c.text, "~~"))
+	}
+	return cmp.Or(c.literal, c.text)
+}
+
 // value reads a c element. A formula that was never calculated is given as its text.
 func (s *sheet) value(n *parts.Node) cell {
 	style := at(s.book.styles, n.Int("s", 0))

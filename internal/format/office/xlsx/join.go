@@ -95,8 +95,5 @@ func (j *joiner) valueAt(sheetName, column, row string) string {
 	if c.uncalculated || c.spelled {
 		j.failed = true
 	}
-	if c.struck {
-		return cmp.Or(c.literal, unquoted(c.text, "~~"))
-	}
-	return cmp.Or(c.literal, c.text)
+	return c.bare()
 }

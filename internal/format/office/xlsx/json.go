@@ -2,8 +2,8 @@ package xlsx
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
@@ -40,14 +40,17 @@ func JSON(src format.Source, _ format.Options) (*document.Document, error) {
 func (s *sheet) tableRows(yield func(table.Row) bool) {
 	main := s.mainTable()
 	for _, r := range s.rows {
-		next := s.tableRow(r)
 		if main != nil && r.number == main.from.row {
-			next.Heads = main.names == nil
-			if !next.Heads && !yield(table.Row{Number: r.number, Cells: s.tableRow(main.header(s)).Cells, Heads: true}) {
+			header := s.tableRow(main.header(s, r))
+			header.Marked, header.Sole = true, true
+			if !yield(header) {
 				return
 			}
+			if main.names == nil {
+				continue
+			}
 		}
-		if !yield(next) {
+		if !yield(s.tableRow(r)) {
 			return
 		}
 	}
@@ -78,17 +81,20 @@ func (s *sheet) struckNotes() []string {
 		content.Abridge(strings.Join(struck, ", "), maxQuoted) + "."}
 }
 
-// tableNotes warns of the headers that jq takes for records.
+// tableNotes warns of the rows below the sheet's own table, which jq takes for its records.
 func (s *sheet) tableNotes() []string {
-	var others []string
-	for i := range s.tables {
-		if t := &s.tables[i]; t != s.mainTable() {
-			others = append(others, strconv.Itoa(t.from.row))
-		}
-	}
-	if others == nil {
+	main := s.mainTable()
+	if main == nil {
 		return nil
 	}
-	return []string{"Another table starts at row " + content.Abridge(strings.Join(others, " and at "), maxQuoted) +
-		", and its rows have the keys of the first. Without jq, each table has its own header."}
+	end, _ := s.index(main.to.row + 1)
+	if end == len(s.rows) {
+		return nil
+	}
+	start, hasFirstRow := s.index(main.from.row)
+	if hasFirstRow && main.names == nil {
+		start++
+	}
+	return []string{fmt.Sprintf("Its table ends at row %d. What lies below, such as a footnote or another table, has the same keys: .[:%d] leaves it out.",
+		main.to.row, end-start)}
 }

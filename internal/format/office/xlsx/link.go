@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
@@ -76,8 +75,8 @@ func (s *sheet) followLink(f linkFormula, c *cell) string {
 		delete(s.zeros, f.cell)
 	}
 	// In IFERROR(HYPERLINK(…), "none"), a cell that says "none" has no link.
-	isOtherBranch := calls[0] > 0 && label != c.text && slices.Contains(otherStrings(f.text), c.text)
-	if isOtherBranch {
+	hasOtherLabel := !j.failed && !c.uncalculated && label != c.bare()
+	if calls[0] > 0 && hasOtherLabel {
 		return ""
 	}
 	return target
@@ -108,24 +107,4 @@ func callsOf(call, formula string) (offsets []int) {
 		}
 	}
 	return offsets
-}
-
-// otherStrings returns the strings that a formula has outside its call of HYPERLINK.
-func otherStrings(formula string) (found []string) {
-	depth := 0 // of brackets, inside the call
-	for i, piece := range strings.Split(formula, `"`) {
-		if isString := i%2 == 1; isString {
-			if depth <= 0 {
-				found = append(found, piece)
-			}
-			continue
-		}
-		if _, arguments, calls := strings.Cut(strings.ToUpper(piece), linkCall); calls {
-			depth, piece = 1, arguments
-		}
-		if depth > 0 {
-			depth += strings.Count(piece, "(") - strings.Count(piece, ")")
-		}
-	}
-	return found
 }

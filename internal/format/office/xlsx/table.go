@@ -48,8 +48,11 @@ func (s *sheet) mainTable() *declaredTable {
 	return t
 }
 
-// header returns a row that names the columns of a table that shows no header.
-func (t *declaredTable) header(s *sheet) row {
+// header returns the table's first row, or a row of its names if it shows no header.
+func (t *declaredTable) header(s *sheet, first row) row {
+	if t.names == nil {
+		return first
+	}
 	r := row{number: t.from.row}
 	for i, name := range t.names {
 		if _, used := slices.BinarySearch(s.columns, t.from.column+i); used {

@@ -194,7 +194,7 @@ func TestASheetsOwnTables(t *testing.T) {
 	testkit.Has(t, f.Read(t, Document).Text, "| by | me |\n|---|---|\n\nCells A2:B3:\n\n| tea | lot |\n|---|---|\n| Assam | x |\n\nCells A4:B4:")
 	d := f.Read(t, JSON)
 	testkit.Has(t, d.Text, `{"Tea":[{"tea":"Assam","lot":"x"},`)
-	officetest.Noted(t, d, "Another table starts at row 4")
+	officetest.Noted(t, d, "ends at row 3. What lies below, such as a footnote or another table, has the same keys: .[:1]")
 	officetest.Noted(t, d, `"by me"`)
 
 	d = with(`<table ref="A3:B3" headerRowCount="0"><tableColumn name="p"/><tableColumn name="q"/></table>`).Read(t, JSON)
