@@ -3,7 +3,9 @@
 package numfmt
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -34,8 +36,9 @@ type look struct {
 	// prefix and suffix are a quantity's currency, unit or words.
 	prefix, suffix string
 	percent        bool
-	// saysSign is set if the prefix stands for a minus, as an arrow does.
-	saysSign bool
+	// leadsNegative is set if the prefix has words for negative numbers, such as an arrow.
+	// A minus then follows it only where the format has one.
+	leadsNegative, hasMinus bool
 	// mask is a code's pattern, as a [section] has it.
 	mask string
 }
@@ -84,7 +87,7 @@ func Parse(text string) Format {
 		l := s.look()
 		// Brackets, a colour or a currency do not say that a number is negative, to one who reads it as text.
 		words := strings.TrimFunc(l.prefix, func(r rune) bool { return unicode.In(r, unicode.Sc, unicode.Z) })
-		l.saysSign = l.saysSign && words != "" && !strings.Contains(sections[0].pattern, words)
+		l.leadsNegative = l.when == negative && words != "" && !strings.Contains(sections[0].pattern, words)
 		f.looks = append(f.looks, l)
 	}
 	return f
@@ -119,26 +122,36 @@ func (s section) look() look {
 	if isCode && s.when != negative {
 		return look{kind: code, when: s.when, mask: s.pattern}
 	}
-	prefix, suffix := strings.TrimLeft(s.pattern[:first], " +"), strings.TrimRight(s.pattern[last+1:], " ")
+	l := look{when: s.when, prefix: s.pattern[:first], suffix: s.pattern[last+1:], percent: strings.Contains(s.symbols, "%")}
 	if s.when == negative {
-		prefix, suffix = withoutSign(prefix, suffix)
+		l.removeSign()
 	}
+	l.prefix, l.suffix = strings.TrimLeft(l.prefix, " +"), strings.TrimRight(l.suffix, " ")
 	// The unit of a number that is shown in thousands is not the unit of its value.
 	scaled := strings.HasSuffix(s.symbols, ",") || strings.Contains(s.symbols, ",.") || strings.Count(s.symbols, "%") > 1
-	if scaled || strings.ContainsAny(prefix+suffix, "0123456789") || strings.ContainsAny(prefix, "-(") {
+	if scaled || misleading().MatchString(l.prefix+"\n"+l.suffix) {
 		return look{when: s.when}
 	}
-	return look{
-		when: s.when, prefix: prefix, suffix: suffix, percent: strings.Contains(s.symbols, "%"),
-		saysSign: s.when == negative && !strings.ContainsAny(s.pattern, "-−("),
-	}
+	return l
 }
 
-// withoutSign removes the minus or the brackets of a negative number.
-func withoutSign(prefix, suffix string) (string, string) {
-	if before, after, isBracketed := strings.Cut(prefix, "("); isBracketed {
-		prefix, suffix = before+after, strings.Replace(suffix, ")", "", 1)
+// misleading matches a prefix and a suffix, with a line end for the number, that would
+// make it read as another: by a digit beside it, or by a minus or a bracket before it.
+var misleading = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d\n|\n\d|^[\p{Sc} ]*-|-[\p{Sc} ]*\n|\([^)]*\n`)
+})
+
+// removeSign takes the minus or the brackets of a negative number out of the words around it.
+func (l *look) removeSign() {
+	l.suffix = strings.TrimRight(l.suffix, " ")
+	before := l.prefix + l.suffix
+	if open := strings.LastIndexByte(l.prefix, '('); open > strings.LastIndexByte(l.prefix, ')') {
+		l.prefix, l.suffix = l.prefix[:open]+l.prefix[open+1:], strings.Replace(l.suffix, ")", "", 1)
 	}
-	prefix = strings.NewReplacer("-", "", "−", "").Replace(prefix)
-	return strings.TrimLeft(prefix, " "), strings.TrimRight(suffix, " -")
+	l.prefix = minus().ReplaceAllString(l.prefix, "$1$2")
+	l.suffix = strings.TrimSuffix(l.suffix, "-")
+	l.hasMinus = l.prefix+l.suffix != before
 }
+
+// minus matches a dash that is not inside a word, and has groups for what stands beside it.
+var minus = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\PL)[-−]|[-−]($|\PL)`) })

@@ -47,11 +47,14 @@ func (f Format) Apply(stored string, epoch Epoch) Value {
 	if l.percent {
 		text = hundredfold(text)
 	}
-	text = l.prefix + text + l.suffix
-	if isNegative && !l.saysSign {
-		text = "-" + text
+	prefix := l.prefix
+	switch {
+	case isNegative && !l.leadsNegative:
+		prefix = "-" + prefix
+	case isNegative && l.hasMinus:
+		prefix += "-"
 	}
-	return Value{Text: text, Number: number}
+	return Value{Text: prefix + text + l.suffix, Number: number}
 }
 
 // notInNumber rules out what only Go reads as a number, such as NaN and 0x1p2.

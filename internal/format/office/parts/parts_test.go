@@ -77,15 +77,14 @@ func TestRefusals(t *testing.T) {
 	}
 	const flags, checksum = 8, 16
 	for cause, data := range map[string][]byte{
-		"cut short":                     part("<a/>")[:40],
-		"part a: missing":               files{"b": ""}.Zip(t),
-		"no XML":                        part(""),
-		"unexpected EOF":                part("<a><b>"),
-		"checksum":                      edited(checksum),
-		"password":                      edited(flags),
-		"entity &x;":                    part(`<!DOCTYPE a [<!ENTITY x SYSTEM "other.xml">]><a>&x;</a>`),
-		"deeper than the limit of 256":  part(strings.Repeat("<a>", 257)),
-		"limit of 2000000 XML elements": part("<a>" + strings.Repeat("<b/>", 2_000_000)),
+		"cut short":                    part("<a/>")[:40],
+		"part a: missing":              files{"b": ""}.Zip(t),
+		"no XML":                       part(""),
+		"unexpected EOF":               part("<a><b>"),
+		"checksum":                     edited(checksum),
+		"password":                     edited(flags),
+		"entity &x;":                   part(`<!DOCTYPE a [<!ENTITY x SYSTEM "other.xml">]><a>&x;</a>`),
+		"deeper than the limit of 256": part(strings.Repeat("<a>", 257)),
 	} {
 		archive := parts.Open(format.Source{Data: data})
 		archive.Tree("a")

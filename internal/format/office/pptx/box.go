@@ -2,11 +2,7 @@ package pptx
 
 import (
 	"cmp"
-	"math"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 
@@ -58,19 +54,4 @@ func outOfGroup(r rectangle, frame *parts.Node) rectangle {
 		r[along] = extent{from, from + e.length()*scale}
 	}
 	return r
-}
-
-func lookOf(shape *parts.Node, at rectangle) look {
-	const usualSize, plainStep = 1800, 400 // in hundredths of a point
-	words, font := drawing.Words(shape), shape.Find("rPr")
-	flag := map[bool]float64{true: 1}
-	return look{
-		flag[font.Flag("b")],
-		flag[strings.HasSuffix(words, ":")],
-		flag[strings.IndexAny(strings.TrimLeft(words, "$€£+-"), "0123456789") == 0],
-		float64(font.Int("sz", usualSize)) / plainStep,
-		math.Log(float64(1+utf8.RuneCountInString(words))) / 2,
-		math.Log2(at[across].length()),
-		math.Log2(at[down].length()),
-	}
 }

@@ -40,9 +40,6 @@ type box struct {
 	look  look
 }
 
-// A look is what tells a heading or a label from its text. In each measure, a difference of 1 is plain to see.
-type look [7]float64
-
 // readingOrder puts boxes in the order in which a person reads them: by rows and
 // columns, whichever keeps a heading or a label with its text.
 func readingOrder(boxes []box) []box {
@@ -108,24 +105,13 @@ func betweenWideRows(rows [][]box) [][]box {
 // with the one beside it. A heading looks unlike its text, or else stands nearer to it.
 func readsDown(rows, columns [][]box) bool {
 	const plainly = 0.75
+	if isTable := mean(columns[0], figure) == 0 && mean(columns[1], figure) > 0.5; isTable {
+		return false
+	}
 	if by := unlikeness(rows[0], rows[1]) - unlikeness(columns[0], columns[1]); math.Abs(by) >= plainly {
 		return by > 0
 	}
 	return slices.Min(gaps(rows, down)) < slices.Min(gaps(columns, across))
-}
-
-func unlikeness(a, b []box) (sum float64) {
-	for measure := range len(look{}) {
-		sum += min(math.Abs(mean(a, measure)-mean(b, measure)), 1)
-	}
-	return sum
-}
-
-func mean(boxes []box, measure int) (sum float64) {
-	for _, b := range boxes {
-		sum += b.look[measure]
-	}
-	return sum / float64(len(boxes))
 }
 
 // gaps returns the room between each band and the next.

@@ -51,6 +51,10 @@ func TestTextStaysWithItsHeadingOrLabel(t *testing.T) {
 			textBox("A", 0, 0, 30, 6), textBox("a", 0, 6, 30, 6), textBox("B", 40, 0, 30, 6), textBox("b", 40, 6, 30, 6),
 			textBox("C", 0, 20, 30, 6), textBox("c", 0, 26, 30, 6), textBox("D", 40, 20, 30, 6), textBox("d", 40, 26, 30, 6),
 		}},
+		"a table of figures": {"Tea kg a 4 b 5", []string{
+			textBox("!Tea", 0, 0, 30, 6), textBox("!kg", 40, 0, 30, 6), textBox("a", 0, 7, 30, 6),
+			textBox("4", 40, 7, 30, 6), textBox("b", 0, 14, 30, 6), textBox("5", 40, 14, 30, 6),
+		}},
 		"on a backdrop": {"back A a B b", []string{
 			textBox("back", 0, 0, 90, 40), textBox("A", 10, 10, 30, 6), textBox("a", 10, 16, 30, 6), textBox("B", 50, 10, 30, 6), textBox("b", 50, 16, 30, 6),
 		}},

@@ -37,12 +37,12 @@ var (
 func IsFont(name string) bool { return stretchesOf(name) != nil }
 
 func stretchesOf(font string) []stretch {
-	switch font {
-	case "Symbol":
+	switch {
+	case strings.EqualFold(font, "Symbol"):
 		return symbol
-	case "Wingdings":
+	case strings.EqualFold(font, "Wingdings"):
 		return wingdings
-	case "Wingdings 2":
+	case strings.EqualFold(font, "Wingdings 2"):
 		return wingdings2
 	}
 	return nil

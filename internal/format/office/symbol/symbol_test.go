@@ -13,6 +13,6 @@ func TestInFont(t *testing.T) {
 }
 
 func TestBoxes(t *testing.T) {
-	testkit.Equal(t, InFont("Wingdings", "opqr¨ xýþ"), "☐☐☐☐☐ ☒☒☑")
+	testkit.Equal(t, InFont("wingdings", "opqr¨ xýþ"), "☐☐☐☐☐ ☒☒☑")
 	testkit.Equal(t, InFont("Wingdings 2", "£\uf0a3¤ QRST\uf052 OP"), "☐☐☐ ☒☑☒☒☑ ✗✓")
 }
