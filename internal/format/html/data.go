@@ -24,9 +24,9 @@ var (
 )
 
 // largestData finds the largest of a page's JSON scripts.
-func largestData(page *html.Node) (data scriptData) {
-	for n := range page.Descendants() {
-		if n.DataAtom != atom.Script || !jsonType.MatchString(dom.Attr(n, "type")) {
+func (m metadata) largestData() (data scriptData) {
+	for _, n := range m[atom.Script] {
+		if !jsonType.MatchString(dom.Attr(n, "type")) {
 			continue
 		}
 		size := 0

@@ -28,8 +28,9 @@ func toMarkdown(src format.Source, options format.Options) (*document.Document, 
 		return c.selection(page, options.Selector)
 	}
 	c.rewrite(page)
-	title, twinNote, data := titleOf(page), c.twinNote(page), largestData(page)
-	c.noteUnseen(page, data)
+	about := metadataOf(page)
+	title, twinNote, data := about.title(), c.twinNote(about), about.largestData()
+	c.noteUnseen(page, about, data)
 	next := ""
 	if !options.Whole {
 		next = c.absolute(extract.NextPage(page))
@@ -69,17 +70,8 @@ func (c *converter) prune(page *html.Node, twinNote string) {
 }
 
 // twinNote gives the address of the page's own Markdown, if it names one.
-func (c *converter) twinNote(page *html.Node) string {
-	link := dom.First(page, func(n *html.Node) bool {
-		if !dom.Is(atom.Link, atom.A)(n) || !dom.Has(n, "type") {
-			return false
-		}
-		return dom.HasWord(strings.ToLower(dom.Attr(n, "rel")), "alternate") && dom.HasWord(strings.ToLower(dom.Attr(n, "type")), "markdown")
-	})
-	if link == nil {
-		return ""
-	}
-	address := c.absolute(dom.Attr(link, "href"))
+func (c *converter) twinNote(about metadata) string {
+	address := c.absolute(about.twin())
 	if address == "" || address == c.page {
 		return ""
 	}
@@ -94,13 +86,6 @@ func (c *converter) addNextPage(d *document.Document, next string) {
 	if !strings.Contains(d.Text, "]("+next+")") {
 		d.Text = strings.TrimPrefix(d.Text+"\n\n[Next page]("+next+")", "\n\n")
 	}
-}
-
-func titleOf(page *html.Node) string {
-	if title := dom.First(page, func(n *html.Node) bool { return n.DataAtom == atom.Title && n.Namespace == "" }); title != nil {
-		return dom.Text(title)
-	}
-	return ""
 }
 
 func isTitle(n *html.Node) bool { return n.DataAtom == atom.H1 && dom.HasText(n, 1) }

@@ -16,12 +16,12 @@ const littleText = 400
 
 // noteUnseen tells what a browser would show in the place of the page. If that
 // is an article which the page has as data, it adds it to the page.
-func (c *converter) noteUnseen(page *html.Node, data scriptData) {
-	if target := c.absolute(refreshTarget(page)); target != "" && target != c.page {
+func (c *converter) noteUnseen(page *html.Node, about metadata, data scriptData) {
+	if target := c.absolute(about.refreshTarget()); target != "" && target != c.page {
 		c.Note("The page sends browsers on to " + target)
 	}
 	switch {
-	case addLinkedArticle(page):
+	case addLinkedArticle(page, about.linkedArticle()):
 		c.Note("The article is from the page's JSON-LD, since scripts, which are not run here, would show it.")
 	case isShell(page):
 		note := "This page is an empty JavaScript shell: its content is made by scripts, which are not run here."
@@ -31,21 +31,6 @@ func (c *converter) noteUnseen(page *html.Node, data scriptData) {
 		c.Note(note)
 		c.noteData(data)
 	}
-}
-
-// refreshTarget returns the address in a tag such as <meta http-equiv=refresh content="0; url='next'">.
-func refreshTarget(page *html.Node) string {
-	meta := dom.First(page, func(n *html.Node) bool {
-		return n.DataAtom == atom.Meta && strings.EqualFold(dom.Attr(n, "http-equiv"), "refresh")
-	})
-	if meta == nil {
-		return ""
-	}
-	target := strings.TrimLeft(strings.TrimLeft(dom.FirstAttr(meta, "content"), "0123456789."), ";, ")
-	if key, value, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
-		target = value
-	}
-	return strings.Trim(target, `'" `)
 }
 
 var mountPoints = []string{"root", "app", "__next", "__nuxt", "___gatsby", "swagger-ui"}
@@ -70,13 +55,8 @@ func isShell(page *html.Node) bool {
 	return true
 }
 
-func isScript(kind string) dom.Test {
-	return func(n *html.Node) bool { return n.DataAtom == atom.Script && dom.Attr(n, "type") == kind }
-}
-
 // addLinkedArticle adds the article of a page's JSON-LD, if the page has too little text to be showing it.
-func addLinkedArticle(page *html.Node) (added bool) {
-	article := linkedArticle(page)
+func addLinkedArticle(page *html.Node, article gjson.Result) (added bool) {
 	text, body := article.Get("articleBody").Str, dom.First(page, dom.Is(atom.Body))
 	if text == "" || body == nil {
 		return false
@@ -98,25 +78,4 @@ func addLinkedArticle(page *html.Node) (added bool) {
 	}
 	body.AppendChild(shown)
 	return true
-}
-
-func linkedArticle(page *html.Node) gjson.Result {
-	for n := range page.Descendants() {
-		if !isScript("application/ld+json")(n) || n.FirstChild == nil || !strings.Contains(n.FirstChild.Data, "articleBody") {
-			continue
-		}
-		data, ok := embeddedJSON(n.FirstChild.Data)
-		if !ok {
-			continue
-		}
-		// Array makes a list of one of an object.
-		for _, thing := range gjson.Parse(data).Array() {
-			for _, candidate := range slices.Concat([]gjson.Result{thing}, thing.Get(`\@graph`).Array(), thing.Get("mainEntity").Array()) {
-				if candidate.Get("articleBody").Str != "" {
-					return candidate
-				}
-			}
-		}
-	}
-	return gjson.Result{}
 }

@@ -30,8 +30,8 @@ func (w *Writer) Paragraph(text string) {
 		return
 	}
 	w.begin()
-	if rest := strings.TrimLeft(text, "#"); !w.nested && rest != text && strings.HasPrefix(rest, " ") {
-		w.Markup(`\`) // it would read as a heading
+	if !w.nested && readsAsHeading(text) {
+		w.Markup(`\`)
 	}
 	w.Verbatim(text)
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
@@ -87,6 +89,15 @@ func TestBlocksWithAnInside(t *testing.T) {
 	testkit.Equal(t, strings.Split(w.Document().Text, "\n"), []string{
 		"> 100. **boil**", ">      **the water**", ">", ">      ```sh", ">      a", ">", ">      b", ">      ```",
 		"", "| `a\\|b`<br>`c` | |", "|---|---|",
+	})
+}
+
+func TestTextHasOneSpaceBetweenWords(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.SampledFrom([]rune("a§à \t\n\u00a0"))).Draw(t, "text")
+		w := NewWriter(false, nil)
+		w.Text(text)
+		testkit.Equal(t, w.Document().Text, OneLine(text))
 	})
 }
 

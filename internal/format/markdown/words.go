@@ -46,8 +46,8 @@ func (w *Writer) Word(text string) {
 			m.isOpen = true
 		}
 	}
-	if newLine && len(w.out) == before && strings.Trim(text, "#") == "" {
-		w.write(`\`) // it would read as a heading
+	if newLine && len(w.out) == before && readsAsHeading(text) {
+		w.write(`\`)
 	}
 	if w.InCell() {
 		text = escapePipes(text)
@@ -60,15 +60,31 @@ func (w *Writer) Text(text string) {
 	for text != "" {
 		trimmed := strings.TrimLeftFunc(text, IsSpace)
 		w.space = w.space || len(trimmed) < len(text)
-		end := strings.IndexFunc(trimmed, IsSpace)
-		if end < 0 {
-			end = len(trimmed)
-		}
+		end := PlainRun(trimmed)
 		if end > 0 {
 			w.Word(trimmed[:end])
 		}
 		text = trimmed[end:]
 	}
+}
+
+// PlainRun returns the length of the words at the start of text that have just one plain space between them.
+func PlainRun(text string) int {
+	afterWord := false
+	for i, r := range text {
+		isSpace := IsSpace(r)
+		if isSpace && (r != ' ' || !afterWord) {
+			text = text[:i]
+			break
+		}
+		afterWord = !isSpace
+	}
+	return len(strings.TrimSuffix(text, " "))
+}
+
+func readsAsHeading(line string) bool {
+	rest := strings.TrimLeft(line, "#")
+	return rest != line && (rest == "" || rest[0] == ' ')
 }
 
 // Lines is [Writer.Text] for text whose line ends and indentation are shown.

@@ -36,12 +36,8 @@ func Has(n *html.Node, key string) bool {
 
 // HasToken reports whether an attribute that is a list, such as rel, has one of the tokens.
 func HasToken(n *html.Node, key string, tokens ...string) bool {
-	list := Attr(n, key)
-	if list == "" {
-		return false
-	}
-	for _, token := range tokens {
-		if strings.Contains(list, token) && slices.Contains(strings.Fields(list), token) {
+	for token := range tokensOf(n, key) {
+		if slices.Contains(tokens, token) {
 			return true
 		}
 	}
@@ -49,9 +45,12 @@ func HasToken(n *html.Node, key string, tokens ...string) bool {
 }
 
 // Classes yields the classes of n.
-func Classes(n *html.Node) iter.Seq[string] {
+func Classes(n *html.Node) iter.Seq[string] { return tokensOf(n, "class") }
+
+// tokensOf splits at ASCII's white space, as HTML does.
+func tokensOf(n *html.Node, key string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		list, start := Attr(n, "class"), 0
+		list, start := Attr(n, key), 0
 		for end := range len(list) + 1 {
 			if end < len(list) && list[end] > ' ' {
 				continue

@@ -147,6 +147,9 @@ func IsOpener(n *html.Node) bool {
 
 // Collapsed returns text with each run of white space as one space, and none at its ends.
 func Collapsed(text string) string {
+	if markdown.PlainRun(text) == len(text) {
+		return text
+	}
 	return strings.Join(strings.FieldsFunc(text, markdown.IsSpace), " ")
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -25,17 +26,25 @@ func isBriefAndHidden(b *box) bool {
 	return !isAnswer && !dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n)
 }
 
-// isOrnate picks a few words that screen readers are spared, since they are an icon's name or are said beside it.
+// isOrnate picks a word or two that screen readers are spared: the name of an
+// icon, or a number that is also written plainly beside it.
 func isOrnate(b *box) bool {
-	if b.text >= shortSentence || b.inTable || dom.Attr(b.node, "aria-hidden") != "true" {
+	isBrief := b.text > 0 && b.text < shortSentence && !b.inTable
+	if !isBrief || dom.Attr(b.node, "aria-hidden") != "true" || dom.IsBlock(b.node) {
 		return false
 	}
-	isRead := func(n *html.Node) bool {
-		isSpared := n == nil || dom.IsHidden(n) || dom.Has(n, "aria-hidden")
-		return !isSpared && dom.HasText(n, 1)
+	digits := digitsOf(b.node)
+	isRead := func(n *html.Node) bool { return n != nil && !dom.IsHidden(n) && !dom.Has(n, "aria-hidden") }
+	for _, twin := range []*html.Node{dom.Previous(b.node), dom.Next(b.node)} {
+		if isRead(twin) && !dom.HasText(twin, shortSentence) && digitsOf(twin) == digits {
+			return true
+		}
 	}
-	isTwin := isRead(dom.Previous(b.node)) || isRead(dom.Next(b.node))
-	return !dom.IsBlock(b.node) && (b.facts == 0 || isTwin)
+	return digits == "" && b.facts+b.images == 0
+}
+
+func digitsOf(n *html.Node) string {
+	return strings.Join(strings.FieldsFunc(dom.Text(n), func(r rune) bool { return !unicode.IsDigit(r) }), "")
 }
 
 var furnitureRoles = []string{"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "tooltip"}

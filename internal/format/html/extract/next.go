@@ -13,35 +13,38 @@ import (
 
 // NextPage returns the reference of the page that continues this one, or "".
 func NextPage(page *html.Node) string {
-	next := dom.First(page, func(n *html.Node) bool {
-		return dom.Is(atom.Link, atom.A)(n) && dom.HasToken(n, "rel", "next") && leadsAway(n)
-	})
-	if next != nil {
-		return dom.Attr(next, "href")
+	var pagers []*html.Node
+	labelled := ""
+	for n := range page.Descendants() {
+		isLink := dom.Is(atom.Link, atom.A)(n) && leadsAway(n)
+		switch {
+		case isLink && dom.HasToken(n, "rel", "next"):
+			return dom.Attr(n, "href")
+		case isLink && labelled == "" && hasNextLabel(n):
+			labelled = dom.Attr(n, "href")
+		case isPager(n) && dom.Closest(n, isPager) == nil:
+			pagers = append(pagers, n)
+		}
 	}
-	for _, pager := range dom.Outermost(page, isPager) {
+	for _, pager := range pagers {
 		if next := nextIn(pager); next != nil {
 			return dom.Attr(next, "href")
 		}
 	}
-	for _, link := range dom.Outermost(page, dom.Is(atom.A)) {
-		if !dom.HasText(link, maxLabel) && isNextLabel(dom.Text(link)) && leadsAway(link) {
-			return dom.Attr(link, "href")
-		}
-	}
-	return ""
+	return labelled
 }
-
-// maxLabel is longer than the label of a link to the next page.
-const maxLabel = 30
 
 func leadsAway(link *html.Node) bool {
 	href := dom.Attr(link, "href")
 	return href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
 }
 
-func isNextLabel(text string) bool {
-	switch strings.ToLower(strings.Trim(text, " >›»→«←")) {
+func hasNextLabel(link *html.Node) bool {
+	const maxLabel = 30
+	if dom.HasText(link, maxLabel) {
+		return false
+	}
+	switch strings.ToLower(strings.Trim(dom.Text(link), " >›»→«←")) {
 	case "next", "next page", "older", "older posts", "older entries":
 		return true
 	}
@@ -53,7 +56,8 @@ func isPager(n *html.Node) bool {
 		return false
 	}
 	for _, key := range []string{"class", "id", "aria-label"} {
-		if dom.HasWord(dom.Attr(n, key), "pagination", "paginator", "pager", "paging") {
+		// Few names get past the first test.
+		if name := dom.Attr(n, key); strings.Contains(name, "ag") && dom.HasWord(name, "pagination", "paginator", "pager", "paging") {
 			return true
 		}
 	}
@@ -84,8 +88,7 @@ func nextIn(pager *html.Node) *html.Node {
 }
 
 func isNamedNext(link *html.Node) bool {
-	label := dom.Text(link)
-	if isNextLabel(label) || slices.Contains([]string{"›", ">", "→"}, label) {
+	if hasNextLabel(link) || slices.Contains([]string{"›", ">", "→"}, dom.Text(link)) {
 		return true
 	}
 	return dom.ClassHasWord(link, "next") || dom.ClassHasWord(link.Parent, "next") || dom.HasWord(dom.FirstAttr(link, "aria-label", "title"), "next")

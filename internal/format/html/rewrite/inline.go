@@ -102,12 +102,13 @@ func (r rewriter) iconLabel(n *html.Node) string {
 		}
 		return ""
 	}
-	if !r.mayBeIcon(n) {
+	label := dom.FirstAttr(n, "aria-label", "title")
+	isLabelled := label != "" || n.DataAtom == atom.Svg
+	if !isLabelled || !r.mayBeIcon(n) {
 		return ""
 	}
-	label := dom.FirstAttr(n, "aria-label", "title")
 	if n.DataAtom != atom.Svg {
-		if label == "" || dom.HasText(n, 1) || dom.First(n, dom.Is(atom.Img, atom.Input, atom.Select, atom.Textarea, atom.Iframe, atom.Video, atom.A)) != nil {
+		if dom.HasText(n, 1) || dom.First(n, dom.Is(atom.Img, atom.Input, atom.Select, atom.Textarea, atom.Iframe, atom.Video, atom.A)) != nil {
 			return ""
 		}
 		return label

@@ -86,7 +86,8 @@ func (i ink) isUnseen() bool { return i != ink{} }
 // under returns the ink of an element that has style s, and inherits i.
 func (i ink) under(s *style) ink {
 	if s.has(visibility) && !s.is(visibility, "inherit") {
-		i.isInvisible = s.is(visibility, "hidden", "collapse") && !(s.has(opacity) && s.fadesIn())
+		willFadeIn := s.has(opacity) && s.fadesIn()
+		i.isInvisible = s.is(visibility, "hidden", "collapse") && !willFadeIn
 	}
 	if size := s.values[fontSize]; size != "" && size != "inherit" {
 		size, _, _ = strings.Cut(size, "/") // of a shorthand such as 0/0 serif
