@@ -84,7 +84,7 @@ func (b *Body) tables(ctx context.Context, f *format.Format, s view.Selection) (
 	if err != nil {
 		return nil, err
 	}
-	task := convert.Task{Hook: convert.Tables, Document: prose.doc, Within: prose.section}
+	task := convert.Task{Hook: convert.Tables, Document: prose.doc, Within: prose.section, MarksHeaders: f.Textual}
 	out, err := convert.Run(worker.WithRedactor(ctx, b.redactor), b.pool, task, worker.Attachments{})
 	if err != nil {
 		return nil, fmt.Errorf("its tables cannot be given to jq: %w", err)

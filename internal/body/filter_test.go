@@ -40,6 +40,11 @@ func TestJQGetsADocumentsTables(t *testing.T) {
 	}
 }
 
+func TestAHeaderThatAPageMarksIsBelieved(t *testing.T) {
+	b := bodyOf(t, "text/html", "<table><tr><th>Tea<th>250<th>500<tr><td>Assam<td>4<td>7<tr><td>Sencha<td>5<td>9</table>")
+	testkit.Equal(t, show(t, b, view.Selection{JQ: `.[0].rows[0]["250"]`}).Text, `"4"`)
+}
+
 func TestAFilterOfOnlyVariablesWorksOnAnyBody(t *testing.T) {
 	for _, text := range []string{"", "\x00\x01", "{broken", "PK\x03\x04\x00"} {
 		b := bodyOf(t, "application/json", text)

@@ -43,9 +43,10 @@ type Task struct {
 	Text []byte
 	Type content.MediaType
 	URL  string
-	// Document and Within are for Tables.
-	Document *document.Document
-	Within   document.Section
+	// The rest are the arguments of [table.Tables].
+	Document     *document.Document
+	Within       document.Section
+	MarksHeaders bool
 }
 
 // An Output has what its task's hook gives, and nothing else.
@@ -85,7 +86,7 @@ func do(t Task) (out Output, err error) {
 	case Recognize:
 		out.Format = OfBinary(src).Name
 	case Tables:
-		out.Document, err = valueOf(table.InDocument(t.Document, t.Within))
+		out.Document, err = valueOf(table.Tables(t.Document, t.Within, t.MarksHeaders))
 	case Unpack:
 		return unpack(f, src, t.Options.Section)
 	case Picture:
