@@ -19,7 +19,7 @@ const (
 	usualStep = "  "
 )
 
-var errLayout = errors.New("it is laid out in a way that cannot be added to safely; run fetchmcp check on it, or add the API by hand")
+var errLayout = errors.New("it is laid out in a way that cannot be added to safely; run fetchmcp check with --config, or add the API by hand")
 
 // nothing matches the ways to write a value that is empty.
 var nothing = regexp.MustCompile(`^(?i:\{\s*\}|\[\s*\]|~|null|""|''|)`)
@@ -29,7 +29,7 @@ var nothing = regexp.MustCompile(`^(?i:\{\s*\}|\[\s*\]|~|null|""|''|)`)
 func splice(text string, e *Entry, mayReplace bool) (string, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return "", errors.New("it is not YAML; fetchmcp check says where") // the parser may quote a secret
+		return "", errors.New("it is not YAML; fetchmcp check with --config says where") // the parser may quote a secret
 	}
 	root := &yaml.Node{Column: 1}
 	if len(document.Content) > 0 && document.Content[0].Kind == yaml.MappingNode {
