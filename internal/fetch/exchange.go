@@ -118,15 +118,10 @@ func (c *call) try(a *attempt, req *http.Request, key connKey, how reuse) (*http
 }
 
 // roundTrip releases a's connection if it fails.
-func (c *call) roundTrip(a *attempt, req *http.Request) (*http.Response, error) {
+func (c *call) roundTrip(a *attempt, req *http.Request) (response *http.Response, err error) {
 	c.enter(errclass.Writing)
 	c.hop().Addr = a.conn.peer
-	send := a.conn.RoundTrip
-	if a.mayRepeat && a.reused && a.conn.isHTTP2() {
-		send = a.conn.roundTripUnlessSilent
-	}
-	began := time.Now()
-	response, err := send(req.WithContext(httptrace.WithClientTrace(c.ctx, &httptrace.ClientTrace{
+	req = req.WithContext(httptrace.WithClientTrace(c.ctx, &httptrace.ClientTrace{
 		WroteHeaderField: func(string, []string) { a.begun.Store(true) },
 		WroteRequest: func(httptrace.WroteRequestInfo) {
 			if c.ctx.Err() == nil {
@@ -134,7 +129,13 @@ func (c *call) roundTrip(a *attempt, req *http.Request) (*http.Response, error) 
 			}
 		},
 		GotFirstResponseByte: func() { a.answered.Store(true) },
-	})))
+	}))
+	began := time.Now()
+	if a.mayRepeat && a.reused && a.conn.isHTTP2() {
+		response, err = c.roundTripUnlessDead(a.conn, req)
+	} else {
+		response, err = a.conn.RoundTrip(req)
+	}
 	if err != nil {
 		c.client.pool.release(a.conn, false) // even after a timeout: the connection may be what is dead
 		return nil, err

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 )
 
 // maxSilence is how long an HTTP/2 server may send nothing, although it is
 // pinged, before its connection is suspect. It may be dead, or only busy, so
-// the connection is not closed: it gets no new requests, and reads leave it.
+// the connection is not closed: it only gets no new requests.
 const maxSilence = 5 * time.Second
 
 var errSilent = errors.New("the connection went silent")
@@ -47,16 +48,32 @@ func monitored(dial dialFunc, limit time.Duration, onSilence func()) dialFunc {
 	}
 }
 
-// roundTripUnlessSilent gives up with errSilent if c goes silent before the response begins.
-func (c *conn) roundTripUnlessSilent(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithCancel(req.Context()) //nolint:govet // it must last for the body, and ends with the call
-	stop := context.AfterFunc(c.heard, cancel)
-	response, err := c.RoundTrip(req.WithContext(ctx))
-	if stop() {
+// roundTripUnlessDead gives up with errSilent if conn goes silent before the response
+// begins, and the server attends to a new connection. A busy one attends to neither.
+func (c *call) roundTripUnlessDead(conn *conn, req *http.Request) (*http.Response, error) {
+	waiting, stopWaiting := context.WithCancel(c.ctx)
+	defer stopWaiting()
+	defer context.AfterFunc(conn.heard, func() {
+		c.client.awaitHandshake(waiting, conn.key, req.URL)
+		stopWaiting()
+	})()
+
+	ctx, abandon := context.WithCancel(req.Context()) // unless abandoned, it must last for the body
+	keep := context.AfterFunc(waiting, abandon)
+	response, err := conn.RoundTrip(req.WithContext(ctx))
+	if keep() {
 		return response, err
 	}
 	if err == nil {
 		_ = response.Body.Close() // it came too late to be read
 	}
 	return nil, errSilent
+}
+
+// awaitHandshake returns once a new connection to u's origin has opened or failed.
+func (c *Client) awaitHandshake(ctx context.Context, key connKey, u *url.URL) {
+	trial := &call{client: c, ctx: ctx, hops: []Hop{{}}}
+	if conn, err := trial.connect(key, u); err == nil {
+		conn.close()
+	}
 }

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"context"
 	"io"
 	"net"
 	"net/http"
@@ -24,71 +25,85 @@ func (w gatedWriter) Write(p []byte) (int, error) {
 	return w.Writer.Write(p)
 }
 
-// relayed returns the URL of an HTTP/2 origin behind a relay. From a call of silence
-// until its resume, the connections so far carry requests, and nothing back.
-func relayed(t *testing.T, handler http.HandlerFunc) (client *Client, origin *testkit.Origin, url string, silence func() (resume func())) {
-	cert := testkit.Issue(t, "a.test", nil)
-	origin, client = testkit.NewTLSOrigin(t, testkit.Presenting(cert), handler), newClient(t, trusting(cert))
-	client.maxSilence = 300 * time.Millisecond
+// A relay stands before an HTTP/2 origin, and can hold up what comes back.
+type relay struct {
+	client *Client
+	origin *testkit.Origin
+	url    string
+	// gate is that of the connections that open from now on.
+	gate atomic.Pointer[sync.RWMutex]
+}
+
+func newRelay(t *testing.T, handle func(*relay, *http.Request)) *relay {
+	cert, r := testkit.Issue(t, "a.test", nil), &relay{}
+	r.gate.Store(new(sync.RWMutex))
+	r.origin = testkit.NewTLSOrigin(t, testkit.Presenting(cert), func(_ http.ResponseWriter, req *http.Request) { handle(r, req) })
+	r.client = newClient(t, trusting(cert))
+	r.client.maxSilence = 200 * time.Millisecond
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
-	var gate atomic.Pointer[sync.RWMutex]
-	gate.Store(new(sync.RWMutex))
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			go splice(struct {
 				io.ReadCloser
 				io.Writer
-			}{conn, gatedWriter{conn, gate.Load()}}, origin)
+			}{conn, gatedWriter{conn, r.gate.Load()}}, r.origin)
 		}
 	}()
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	return client, origin, "https://a.test:" + port, func() func() {
-		shut := gate.Swap(new(sync.RWMutex))
-		shut.Lock()
-		return shut.Unlock
-	}
+	r.url = "https://a.test:" + port
+	return r
+}
+
+// stall holds up the connections so far, until resume is called.
+func (r *relay) stall() (resume func()) {
+	shut := r.gate.Swap(new(sync.RWMutex))
+	shut.Lock()
+	return shut.Unlock
 }
 
 func TestRequestsGetPastADeadConnection(t *testing.T) {
 	t.Parallel()
-	client, origin, url, silence := relayed(t, testkit.OK)
-	mustSend(t, client, newRequest(t, "GET", url+"/first"))
-	defer silence()()
-	mustSend(t, client, newRequest(t, "POST", url+"/write"))
-	testkit.Equal(t, requestLines(origin), []string{"GET /first", "POST /write"})
-	defer silence()()
-	mustSend(t, client, newRequest(t, "GET", url+"/read"))
+	r := newRelay(t, func(*relay, *http.Request) {})
+	mustSend(t, r.client, newRequest(t, "GET", r.url+"/first"))
+	defer r.stall()()
+	mustSend(t, r.client, newRequest(t, "POST", r.url+"/write"))
+	testkit.Equal(t, requestLines(r.origin), []string{"GET /first", "POST /write"})
+	defer r.stall()()
+	mustSend(t, r.client, newRequest(t, "GET", r.url+"/read"))
 }
 
-func TestAWriteWaitsForABusyServer(t *testing.T) {
-	t.Parallel()
-	var stall atomic.Pointer[func()]
-	client, origin, url, silence := relayed(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/slow" {
-			(*stall.Load())()
-		}
-		_, _ = io.WriteString(w, "done")
-	})
-	stall.Store(new(func() { time.AfterFunc(2*client.maxSilence, silence()) }))
-	mustSend(t, client, newRequest(t, "POST", url+"/first"))
-	_, body := mustSend(t, client, newRequest(t, "POST", url+"/slow"))
-	testkit.Equal(t, body, "done")
-	testkit.Equal(t, requestLines(origin), []string{"POST /first", "POST /slow"})
+func TestARequestWaitsForABusyServer(t *testing.T) {
+	for _, method := range []string{"GET", "POST"} {
+		t.Run(method, func(t *testing.T) {
+			t.Parallel()
+			r := newRelay(t, func(r *relay, req *http.Request) {
+				if req.URL.Path == "/slow" {
+					time.AfterFunc(3*r.client.maxSilence, r.stall())
+					later := r.gate.Load()
+					later.Lock()
+					context.AfterFunc(t.Context(), later.Unlock)
+				}
+			})
+			mustSend(t, r.client, newRequest(t, method, r.url+"/first"))
+			mustSend(t, r.client, newRequest(t, method, r.url+"/slow"))
+			testkit.Equal(t, requestLines(r.origin), []string{method + " /first", method + " /slow"})
+		})
+	}
 }
 
-func TestASlowAnswerIsNotSilence(t *testing.T) {
+func TestPingsKeepALiveConnectionHeard(t *testing.T) {
 	t.Parallel()
-	client, origin, url, _ := relayed(t, func(_ http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/slow" {
-			time.Sleep(3 * time.Second)
+	r := newRelay(t, func(r *relay, req *http.Request) {
+		if req.URL.Path == "/slow" {
+			time.Sleep(r.client.maxSilence * 5 / 4)
 		}
 	})
-	client.maxSilence = 2500 * time.Millisecond
-	mustSend(t, client, newRequest(t, "GET", url+"/first"))
-	mustSend(t, client, newRequest(t, "GET", url+"/slow"))
-	testkit.Equal(t, requestLines(origin), []string{"GET /first", "GET /slow"})
+	r.client.maxSilence = 2 * time.Second
+	mustSend(t, r.client, newRequest(t, "GET", r.url+"/first"))
+	mustSend(t, r.client, newRequest(t, "GET", r.url+"/slow"))
+	testkit.Equal(t, requestLines(r.origin), []string{"GET /first", "GET /slow"})
 }
 
 func TestAWriteThatFoundNoServerHasNotArrived(t *testing.T) {
