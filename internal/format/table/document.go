@@ -28,7 +28,7 @@ func Tables(d *document.Document, within document.Section, marksHeaders bool) (*
 		if g.start < within.Start {
 			continue
 		}
-		b := builder{unit: "row", blank: `""`, sparse: true, stacks: true}
+		b := builder{unit: "row", blank: `""`, isGrid: true}
 		objects, err := b.build(g.rows(marksHeaders))
 		if err != nil {
 			return nil, err

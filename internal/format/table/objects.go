@@ -26,7 +26,7 @@ func errTooLarge() error {
 // link of a cell has a key of its own, such as "Tea_link".
 // Empty rows may be left out. It keeps the cells of the first rows, so they must not be reused.
 func Objects(rows iter.Seq[Row]) (*document.Document, error) {
-	b := builder{unit: "row", blank: "null", sparse: true, stacks: true}
+	b := builder{unit: "row", blank: "null", isGrid: true}
 	return b.build(rows)
 }
 
@@ -34,10 +34,8 @@ func Objects(rows iter.Seq[Row]) (*document.Document, error) {
 type builder struct {
 	// unit is what a row's number counts, and blank is the JSON of an empty cell.
 	unit, blank string
-	// sparse rows leave out the empty cells at their end.
-	sparse bool
-	// stacks allows a header of several rows.
-	stacks bool
+	// In a grid, unlike in CSV, a header may have several rows, and a short row has lost nothing.
+	isGrid bool
 
 	// header has the words of all of headerRows.
 	header     Row
@@ -126,7 +124,7 @@ func (b *builder) findHeader(rows []Row) (top, end int) {
 		first = firstRow(rows)
 	}
 	top, end = first, first+1
-	if b.stacks && !rows[first].Sole {
+	if b.isGrid && !rows[first].Sole {
 		top, end = stack(rows, first)
 	}
 	mayBeData := end-top == 1 && !rows[first].Marked
@@ -152,7 +150,7 @@ func (b *builder) write(row Row) error {
 	case end > b.width:
 		b.long.add(row)
 		b.widen(end)
-	case len(row.Cells) < b.width && !b.sparse:
+	case len(row.Cells) < b.width && !b.isGrid:
 		b.short.add(row)
 	}
 	b.watch(row)

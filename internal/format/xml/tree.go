@@ -2,7 +2,6 @@ package xml
 
 import (
 	"encoding/xml"
-	"iter"
 	"strings"
 )
 
@@ -62,21 +61,12 @@ func (p *place) local() string {
 	return p.name[strings.IndexByte(p.name, ':')+1:]
 }
 
-// all yields the children that have a name.
-func (n *node) all(name string) iter.Seq[*node] {
-	return func(yield func(*node) bool) {
-		for _, child := range n.children {
-			if child.name == name && !yield(child) {
-				return
-			}
-		}
-	}
-}
-
 // first returns the first child that has a name, or else an empty node.
 func (n *node) first(name string) *node {
-	for child := range n.all(name) {
-		return child
+	for _, child := range n.children {
+		if child.name == name {
+			return child
+		}
 	}
 	return &node{place: &place{}}
 }

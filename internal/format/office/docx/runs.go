@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/drawing"
@@ -62,7 +61,7 @@ func (s *story) run(run *parts.Node, style runStyle) {
 	for _, n := range run.Children() {
 		switch n.Name {
 		case "t":
-			s.add(style.drawn(n.Text()), shifted(style, shift, n.Text()))
+			s.add(symbol.InFonts(style.font, style.highFont, style.font, n.Text()), shifted(style, shift, n.Text()))
 		case "tab", "ptab":
 			s.add("\t", style)
 		case "br", "cr":
@@ -84,22 +83,6 @@ func (s *story) run(run *parts.Node, style runStyle) {
 			s.drawing(n, unmarked)
 		}
 	}
-}
-
-// drawn returns the characters that the fonts of a run draw for text.
-func (r runStyle) drawn(text string) string {
-	if r.font == r.highFont {
-		return symbol.InFont(r.font, text)
-	}
-	var out strings.Builder
-	for _, letter := range text {
-		font := r.highFont
-		if letter < utf8.RuneSelf || symbol.IsPrivate(letter) && symbol.IsFont(r.font) {
-			font = r.font
-		}
-		out.WriteString(symbol.InFont(font, string(letter)))
-	}
-	return out.String()
 }
 
 // shifted makes a script of a number that was moved off the line by two points or more.

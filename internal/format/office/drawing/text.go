@@ -102,8 +102,9 @@ func spans(part *parts.Part, paragraph *parts.Node) (all []markdown.Span) {
 		switch n.Name {
 		case "r", "fld":
 			properties := n.Child("rPr")
+			letters, symbols := properties.Child("latin").Attr("typeface"), properties.Child("sym").Attr("typeface")
 			all = append(all, markdown.Span{
-				Text:  inFont(properties, n.Child("t").Text()),
+				Text:  symbol.InFonts(letters, letters, symbols, n.Child("t").Text()),
 				Style: styleOf(properties),
 				Link:  part.Link(properties.Child("hlinkClick").Ref("id")),
 			})
@@ -114,19 +115,6 @@ func spans(part *parts.Part, paragraph *parts.Node) (all []markdown.Span) {
 		}
 	}
 	return all
-}
-
-// inFont reads a run, which has one font for letters and another for private codes.
-func inFont(properties *parts.Node, text string) string {
-	var out strings.Builder
-	for _, r := range symbol.InFont(properties.Child("latin").Attr("typeface"), text) {
-		if symbol.IsPrivate(r) {
-			out.WriteString(symbol.InFont(properties.Child("sym").Attr("typeface"), string(r)))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }
 
 func styleOf(properties *parts.Node) markdown.Style {

@@ -9,8 +9,8 @@ import (
 // privateCodes is where the codes of a font of symbols may also be stored.
 const privateCodes = 0xF000
 
-// IsPrivate reports whether code means something only in a font of symbols.
-func IsPrivate(code rune) bool { return code&^0xFF == privateCodes }
+// isPrivate reports whether code means something only in a font of symbols.
+func isPrivate(code rune) bool { return code&^0xFF == privateCodes }
 
 // A stretch is what a font draws for the codes from first on.
 type stretch struct {
@@ -33,8 +33,8 @@ var (
 	}
 )
 
-// IsFont reports whether a font is one of symbols.
-func IsFont(name string) bool { return stretchesOf(name) != nil }
+// isFont reports whether a font is one of symbols.
+func isFont(name string) bool { return stretchesOf(name) != nil }
 
 func stretchesOf(font string) []stretch {
 	switch {
@@ -55,7 +55,7 @@ func InFont(font, text string) string {
 		return text
 	}
 	return strings.Map(func(code rune) rune {
-		if IsPrivate(code) {
+		if isPrivate(code) {
 			code -= privateCodes
 		}
 		if code <= ' ' || code > 0xFF {
@@ -63,6 +63,25 @@ func InFont(font, text string) string {
 		}
 		return drawnFor(code, stretches)
 	}, text)
+}
+
+// InFonts is [InFont] for text that has one font for ASCII, one for other letters and one for private codes.
+func InFonts(ascii, other, private, text string) string {
+	if !isFont(ascii) && !isFont(other) && !isFont(private) {
+		return text
+	}
+	var out strings.Builder
+	for _, code := range text {
+		font := other
+		switch {
+		case code < utf8.RuneSelf:
+			font = ascii
+		case isPrivate(code) && isFont(private):
+			font = private
+		}
+		out.WriteString(InFont(font, string(code)))
+	}
+	return out.String()
 }
 
 func drawnFor(code rune, stretches []stretch) rune {
