@@ -12,11 +12,6 @@ import (
 // maxNotes is how many notes on single tables are given.
 const maxNotes = 12
 
-// InDocument is [Tables] for a document that does not mark its headers.
-func InDocument(d *document.Document, within document.Section) (*document.Document, error) {
-	return Tables(d, within, false)
-}
-
 // Tables gives the Markdown tables that start within a range of d as one JSON
 // array: [{"heading":"May","rows":[{"Tea":"Oolong","kg":"7"}]}]. The heading is the
 // nearest above the table, or "". Its notes are about the tables, and do not repeat d's.
