@@ -63,7 +63,8 @@ func (f *font) isFixed() bool {
 func (f *font) scale() float32 {
 	const usual = 0.52 // the width of a letter
 	wide := f.wide.value()
-	if isPlausible := usual/2 < wide && wide < usual*2; !f.nameless || wide == 0 || isPlausible {
+	isPlausible := usual/2 < wide && wide < usual*2
+	if !f.nameless || wide == 0 || isPlausible {
 		return 1
 	}
 	return wide / usual

@@ -148,9 +148,14 @@ func splitAtGutters(rows []row, gutters []gutter) {
 		}
 		isWide := after.Left-before.Right > minGap*before.Size
 		isFlush := min(abs(g.left-before.Right), abs(g.right-after.Left)) < before.Size/20
-		return isFigure(before.Text) && isFigure(after.Text) || !before.fixed && (isWide || isFlush)
+		areFigures := isFigure(before.Text) && isFigure(after.Text)
+		areTitles := !before.fixed && (isWide || isFlush)
+		return areFigures || areTitles
 	})
 }
+
+// maxTitleRows is how far down a table the titles of its columns are looked for.
+const maxTitleRows = 3
 
 // withoutTitleGutters joins a column that has only a title to the one beside it
 // that has none, as when a title is set to the left and its figures to the right.
@@ -163,7 +168,6 @@ func withoutTitleGutters(gutters []gutter, rows []row) []gutter {
 			}
 		}
 	}
-	const maxTitleRows = 3
 	onlyHeads := func(title, body int) bool { return bottom[title] <= maxTitleRows && bottom[title] < top[body] }
 	var kept []gutter
 	joined := false

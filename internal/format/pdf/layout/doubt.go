@@ -65,15 +65,19 @@ func (s *sheet) isTable(t *table) bool {
 	switch {
 	case isSparse, isRagged, isAmidProse && !hasFigures && !isRuled:
 		return false
-	case t.isProse(), t.isContents(columns), t.isFormulas(), isForm(columns), s.isChart(t.bounds()):
+	case t.isProse(), t.isContents(columns), t.isFormulas(), isForm(columns), s.isChart(boundsOf(t.rows)):
 		return false
 	case 5*code >= 4*len(t.rows):
-		return full >= 3 && s.isTypewritten() && (hasFigures || len(columns) > 2)
+		isPlainlyOne := full >= 3 && (hasFigures || len(columns) > 2)
+		return isPlainlyOne && s.isTypewritten()
 	case full < 3:
-		return len(columns) > 2 && (isRuled || all.figures > 0 && all.long == 0)
+		isData := all.figures > 0 && all.long == 0
+		return len(columns) > 2 && (isRuled || isData)
+	case len(columns) == 2 && columns[0].mostly(columns[0].markers):
+		return false
 	case len(columns) == 2:
 		isTerse := columns[1].long == 0 && !columns[0].mostly(columns[0].long) && 4*full >= 3*len(t.rows)
-		return !columns[0].mostly(columns[0].markers) && (isRuled || hasFigures || isTerse)
+		return isRuled || hasFigures || isTerse
 	}
 	return true
 }
@@ -82,8 +86,9 @@ func (s *sheet) isTable(t *table) bool {
 func isForm(columns []census) bool {
 	for i := 0; i+1 < len(columns); i += 2 {
 		label, value := columns[i], columns[i+1]
-		isFilledIn := value.mostly(value.fields) && label.fields == 0 || len(columns) == 2 && label.mostly(label.fields)
-		if !label.mostly(label.labels) && !isFilledIn {
+		isFilledIn := value.mostly(value.fields) && label.fields == 0
+		isChecklist := len(columns) == 2 && label.mostly(label.fields)
+		if !label.mostly(label.labels) && !isFilledIn && !isChecklist {
 			return false
 		}
 	}
@@ -97,7 +102,7 @@ func (t *table) isFormulas() bool {
 	formulas := t.countRows(func(r row) bool { return slices.ContainsFunc(r.phrases, hasSign) })
 	figures := t.countRows(func(r row) bool {
 		last := r.phrases[len(r.phrases)-1]
-		return last.isFigure() && !last.isMarker() && !hasSign(last) && len(r.phrases) > 1
+		return last.isFigure() && !last.isMarker() && !hasSign(last)
 	})
 	return 4*formulas >= len(t.rows) && 2*figures < len(t.rows)
 }
@@ -124,7 +129,8 @@ func (t *table) isProse() bool {
 		for _, row := range t.pieces {
 			if p := row[column]; !p.isEmpty() {
 				lines++
-				if isFull := p.Width() > 0.7*width; p.isLong() || isFull && (len(p.words) >= 4 || len(p.words) == 3 && startsLow(p.phrase)) {
+				isClause := len(p.words) > 3 || len(p.words) == 3 && startsLow(p.phrase)
+				if p.isLong() || isClause && p.Width() > 0.7*width {
 					wordy++
 				}
 			}
@@ -147,15 +153,17 @@ func (t *table) isContents(columns []census) bool {
 		}
 	}
 	led := t.countRows(func(r row) bool { return r.led })
-	last, pages, rises := 0, 0, true
-	for i, r := range t.rows {
-		end := r.phrases[len(r.phrases)-1].last().Text
-		page, err := strconv.Atoi(end)
-		if err == nil {
-			last, pages, rises = page, pages+1, rises && page >= last
-		} else if i == 0 && 2*led < len(t.rows) && len(r.phrases) > 1 && strings.Trim(end, "ivx") != "" {
-			return false // the columns have titles
+	var pages []int
+	for _, r := range t.rows {
+		if page, err := strconv.Atoi(r.lastWord()); err == nil {
+			pages = append(pages, page)
 		}
 	}
-	return 2*pages > len(t.rows) && (3*led > len(t.rows) || rises && pages > 3)
+	hasTitles := len(t.rows[0].phrases) > 1 && strings.Trim(t.rows[0].lastWord(), "0123456789ivx") != ""
+	rise := len(pages) > 3 && slices.IsSorted(pages) && !hasTitles
+	return 2*len(pages) > len(t.rows) && (3*led > len(t.rows) || rise)
+}
+
+func (r row) lastWord() string {
+	return r.phrases[len(r.phrases)-1].last().Text
 }

@@ -48,7 +48,7 @@ func gridTable(g grid, phrases []phrase) *table {
 	gutters := withOpenGutters(ruled, rows)
 	splitAtGutters(rows, gutters)
 	t := newTable(rows, gutters, g.ruling)
-	t.widenCells()
+	t.widenTitles()
 	t.gather()
 	t.joinTallCells()
 	isFramedProse := len(g.level) < 3 && t.isProse()
@@ -58,28 +58,17 @@ func gridTable(g grid, phrases []phrase) *table {
 	return t
 }
 
-// widenCells moves a title that stands in the middle of a ruled cell of several columns to the first of them.
-func (t *table) widenCells() {
-	isRuledAt := func(g gutter, r row) bool { return parts(t.upright, g.left-2*snap, g.right+2*snap, r.midY()) }
-	isUsuallyRuled := make([]bool, len(t.gutters))
-	for i, g := range t.gutters {
-		count := 0
-		for _, r := range t.rows {
-			if isRuledAt(g, r) {
-				count++
-			}
-		}
-		isUsuallyRuled[i] = g.ruled && 2*count > len(t.rows)
-	}
-	for i, pieces := range t.pieces {
-		for column, p := range pieces {
-			first := column
-			for first > 0 && pieces[first-1].isEmpty() && isUsuallyRuled[first-1] && !isRuledAt(t.gutters[first-1], t.rows[i]) {
-				first--
-			}
-			opensCell := first == 0 || isRuledAt(t.gutters[first-1], t.rows[i])
-			if !p.isEmpty() && !(p.figure && p.span == 1) && opensCell {
-				pieces[column], pieces[first] = piece{}, p
+// widenTitles moves a title that stands in the middle of several columns to the first of them, where Markdown has it.
+func (t *table) widenTitles() {
+	for i, pieces := range t.pieces[:min(len(t.pieces)-1, maxTitleRows)] {
+		isRuled := func(g gutter) bool { return parts(t.upright, g.left-2*snap, g.right+2*snap, t.rows[i].midY()) }
+		first := 0 // of the cell
+		for column := 1; column < len(pieces); column++ {
+			switch g := t.gutters[column-1]; {
+			case isRuled(g):
+				first = column
+			case first > 0 && pieces[first].isEmpty() && g.ruled:
+				pieces[first], pieces[column] = pieces[column], piece{}
 			}
 		}
 	}
@@ -97,9 +86,9 @@ func (t *table) fullRecords() (count int) {
 
 func isFilled(cell []piece) bool { return len(cell) > 0 }
 
-func (t *table) bounds() Box {
-	bounds := t.rows[0].Box
-	for _, r := range t.rows {
+func boundsOf(rows []row) Box {
+	bounds := rows[0].Box
+	for _, r := range rows {
 		bounds = bounds.Union(r.Box)
 	}
 	return bounds
@@ -119,8 +108,8 @@ func (s *sheet) isChart(area Box) bool {
 
 // goesOnBelow reports whether a grid is only the head of a table whose body has no upright rules.
 func (s *sheet) goesOnBelow(t *table, g grid) bool {
-	const maxHead, maxDrop = 3, 3
-	if len(t.cells) > maxHead {
+	const maxDrop = 3
+	if len(t.cells) > maxTitleRows {
 		return false
 	}
 	below := Box{g.Left, g.Bottom, g.Right, g.Bottom + maxDrop*t.rows[0].size}
@@ -158,7 +147,7 @@ func (s *sheet) take(t *table, others ...*sheet) {
 			}
 		}
 	}
-	bounds := t.bounds()
+	bounds := boundsOf(t.rows)
 	s.phrases = slices.DeleteFunc(s.phrases, func(p phrase) bool {
 		return taken[p.first().order] || p.isLeader() && bounds.holds(p.Box)
 	})

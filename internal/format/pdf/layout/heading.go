@@ -68,17 +68,20 @@ func addHeading(blocks, lines []Block) []Block {
 			blocks[last].Kind = Prose
 		}
 	}
-	h.Kind, h.Start, h.Spans = Heading, lines[0].Start, nil
-	for i, l := range lines {
-		if i > 0 {
-			h.Spans = append(h.Spans, markdown.Span{Text: " "})
-		}
+	h.Kind, h.Start, h.Spans = Heading, lines[0].Start, joined(lines)
+	return append(blocks, h)
+}
+
+// joined returns lines as one, without their gaps.
+func joined(lines []Block) (spans []markdown.Span) {
+	for _, l := range lines {
 		for _, span := range l.Spans {
 			span.Text = spaces.ReplaceAllString(span.Text, " ")
-			h.Spans = append(h.Spans, span)
+			spans = append(spans, span)
 		}
+		spans = append(spans, markdown.Span{Text: " "})
 	}
-	return append(blocks, h)
+	return spans[:len(spans)-1]
 }
 
 // enter returns the level of the next heading.
@@ -124,25 +127,24 @@ func (n Norm) isHeading(before, lines, after []Block) bool {
 	first, body := lines[0], n.body
 	isLarge := first.typ.Size >= larger*body.Size
 	isBold := first.typ.Bold && !body.Bold && first.typ.Size > 0.95*body.Size
-	if first.Kind == Table || !isLarge && !isBold || len(lines) > maxHeadingLines {
+	if isProminent := isLarge || isBold; !isProminent || first.Kind == Table {
 		return false
 	}
-	title := ""
-	for _, l := range lines {
-		if title += l.Text(); l.spread {
-			return false
-		}
-	}
-	if !readsAsTitle(title) || n.running[runnerOf(first)] {
+	if len(lines) > maxHeadingLines || slices.ContainsFunc(lines, func(l Block) bool { return l.spread || l.aside }) {
 		return false
 	}
-	if isLarge || depthOf(title) > 1 {
+	title := textOf(joined(lines))
+	switch {
+	case !readsAsTitle(title), n.running[runnerOf(first)]:
+		return false
+	case isLarge, depthOf(title) > 1:
 		return true
 	}
 	standsOff := first.Opens || depthOf(title) > 0 || strings.HasSuffix(before[len(before)-1].Text(), ".")
 	opening, _ := utf8.DecodeRuneInString(title)
 	isSentence := unicode.IsLower(opening) || strings.ContainsAny(title[len(title)-1:], ".,;")
-	return standsOff && !isSentence && first.Kind == Prose && len(after) > 0
+	headsText := first.Kind == Prose && len(after) > 0
+	return standsOff && headsText && !isSentence
 }
 
 func readsAsTitle(text string) bool {
@@ -153,5 +155,6 @@ func readsAsTitle(text string) bool {
 		}
 	}
 	length := utf8.RuneCountInString(text)
-	return letters >= 2 && 3*letters > length && length <= maxHeading && !caption.MatchString(text)
+	isWords := letters >= 2 && 3*letters > length
+	return isWords && length <= maxHeading && !caption.MatchString(text)
 }

@@ -64,3 +64,12 @@ func TestWhatIsNoHeading(t *testing.T) {
 	running := []paragraph{{bold, "A Manual of Tea"}, body}
 	testkit.Equal(t, headingsOf(running, running), "")
 }
+
+func TestAWatermarkIsNoHeading(t *testing.T) {
+	var stamp canvas
+	stamp.draw(large, 50, 400, "Draft copy")
+	page := pictured(body.text)
+	page.Glyphs = append(page.Glyphs, turn(stamp.Page, 45).Glyphs...)
+	blocks := Blocks(page)
+	testkit.Equal(t, show(new(Nesting).MarkHeadings(blocks, NormOf([][]Block{blocks}))), body.text+"Draft copy")
+}

@@ -23,7 +23,8 @@ func hangs(w, next *word) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(head)
 	first, _ := utf8.DecodeRuneInString(next.Text)
-	return (isAlphanumeric(last) || head == "" && w.glued) && isAlphanumeric(first)
+	endsWord := isAlphanumeric(last) || head == "" && w.glued
+	return endsWord && isAlphanumeric(first)
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -77,9 +78,9 @@ var (
 
 // belongs reports whether the hyphen between head and tail is their own, and not
 // a line break's. That leaves two letters or more on each side, and breaks no path,
-// option or compound.
+// name or compound.
 func belongs(head, tail string) bool {
-	if strings.ContainsAny(head+tail, "-/") || strings.ContainsFunc(head+tail[:1], unicode.IsDigit) {
+	if strings.ContainsAny(head+tail, "-/_@") || strings.ContainsFunc(head+tail[:1], unicode.IsDigit) {
 		return true
 	}
 	last, _ := utf8.DecodeLastRuneInString(head)
@@ -89,5 +90,7 @@ func belongs(head, tail string) bool {
 	}
 	head, tail = bare(head), bare(tail)
 	isShort := min(utf8.RuneCountInString(head), utf8.RuneCountInString(tail)) < 2
-	return isShort || slices.Contains(prefixes, head) && len(tail) > 3 || slices.Contains(suffixes, tail) && len(head) > 3
+	hasPrefix := slices.Contains(prefixes, head) && len(tail) > 3
+	hasSuffix := slices.Contains(suffixes, tail) && len(head) > 3
+	return isShort || hasPrefix || hasSuffix
 }

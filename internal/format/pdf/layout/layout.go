@@ -57,7 +57,10 @@ type Field struct {
 }
 
 // The values of a box.
-const Ticked, Unticked = "[x]", "[ ]"
+const (
+	Ticked   = "[x]"
+	Unticked = "[ ]"
+)
 
 // A Kind is what a block is.
 type Kind int
@@ -88,7 +91,9 @@ type Block struct {
 	typ Type
 	// spread says that a line has a wide gap or a leader, other than after its first word.
 	spread bool
-	order  int
+	// aside says that it is turned against the rest of its page, as a watermark is.
+	aside bool
+	order int
 }
 
 // A Cell is the text of one place in a table.
@@ -122,7 +127,7 @@ func Blocks(p Page) []Block {
 	}
 	var blocks []Block
 	for _, s := range sheets {
-		blocks = append(blocks, s.blocks()...)
+		blocks = append(blocks, s.blocks(s.angle != 0 && s != largestFirst[0])...)
 	}
 	return append(blocks, bareLinks(p.Links, sheets)...)
 }

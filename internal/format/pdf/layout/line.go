@@ -49,7 +49,7 @@ func linesOf(phrases []phrase) (lines []line) {
 }
 
 func (l *line) goesOnTo(p phrase) bool {
-	return p.Left > l.last().Left || p.first().rightToLeft || l.last().last().rightToLeft
+	return p.Left > l.last().Left || p.first().rightToLeft || l.isRightToLeft()
 }
 
 // homeOf returns the line in which p fills a gap, or whose label it answers.
@@ -62,7 +62,8 @@ func homeOf(p phrase, lines []line, byHeight map[int][]int, height int) *line {
 			if !l.isLevelWith(p.Box) || len(l.phrases) > maxLooks || slices.ContainsFunc(l.phrases, overlaps) {
 				continue
 			}
-			answers := l.last().isLabel() && !l.last().isLong() && !p.isLong() && p.Left > l.Left
+			areShort := !l.last().isLong() && !p.isLong()
+			answers := l.last().isLabel() && areShort && p.Left > l.Left
 			if answers || l.gapTo(p.Box) < maxGap*p.size {
 				return l
 			}
@@ -125,8 +126,8 @@ func (l *line) typ() Type {
 	t, weighed := Type{Size: l.size, Bold: true}, false
 	for _, p := range l.phrases {
 		for i := range p.words {
-			// Code and symbols often have no bold face.
-			if w := &p.words[i]; w.Bold || !w.fixed && len(w.Text) > 1 && !w.isScript() {
+			w := &p.words[i]
+			if mayLackBold := w.fixed || len(w.Text) == 1 || w.isScript(); w.Bold || !mayLackBold {
 				t.Bold, weighed = t.Bold && w.Bold, true
 			}
 		}
@@ -156,7 +157,8 @@ func (l *line) prose() []markdown.Span {
 	for _, p := range l.phrases {
 		for i := range p.words {
 			w, spaces := &p.words[i], spacesBetween(before, &p.words[i])
-			if i == 0 && before != nil && w.Left-before.Right > wideGap*l.size && !l.isRightToLeft() {
+			isWide := i == 0 && before != nil && w.Left-before.Right > wideGap*l.size
+			if isWide && !l.isRightToLeft() {
 				spaces = max(columns(w.Left-l.Left, l.size/2)-text.length(), 2)
 			}
 			text.add(spaces, w)

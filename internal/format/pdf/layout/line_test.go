@@ -67,7 +67,9 @@ func TestRightToLeftKeepsTheOrderOfReading(t *testing.T) {
 		box := &c.Glyphs[i].Box
 		box.Left, box.Right = 500-box.Right, 500-box.Left
 	}
-	testkit.Equal(t, show(Blocks(c.Page)), "תה ירוק חם")
+	c.draw(regular, 400, 100, "Tea")
+	c.draw(regular, 384, 100, "12")
+	testkit.Equal(t, show(Blocks(c.Page)), "תה ירוק חם Tea 12")
 }
 
 func TestWritingThatGoesDown(t *testing.T) {
@@ -83,4 +85,9 @@ func TestANameThatEndsAParagraphIsNoCode(t *testing.T) {
 	c := new(canvas).picture(regular, 50, 100, "To brew the tea you call")
 	c.draw(fixed, 50, 112, "steep()")
 	testkit.Equal(t, show(Blocks(c.Page)), "To brew the tea you call\nsteep()")
+}
+
+func TestCodeInAFontForProse(t *testing.T) {
+	testkit.Equal(t, show(Blocks(pictured("for cup in cups:\n  pour(cup)"))), "`for cup in cups:\n`    pour(cup)")
+	testkit.Equal(t, show(Blocks(pictured("we will:\n  warm the pot;\n  pour."))), "we will:\nwarm the pot;\npour.")
 }

@@ -75,10 +75,8 @@ func (s *sheet) mark(p Page) {
 
 // standsAlone tells a single stroke from a piece of a curve, which touches the next piece.
 func standsAlone(slants []Box, at int) bool {
-	touches := func(other int) bool {
-		return 0 <= other && other < len(slants) && slants[other] != slants[at] && slants[other].Meets(slants[at])
-	}
-	return !touches(at-1) && !touches(at+1)
+	touches := func(other Box) bool { return other != slants[at] && other.Meets(slants[at]) }
+	return !slices.ContainsFunc(slants[max(at-1, 0):min(at+2, len(slants))], touches)
 }
 
 // strike marks the letters that a stroke goes through, and reports whether there

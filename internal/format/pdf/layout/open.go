@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"math"
 	"slices"
 )
 
@@ -29,7 +28,7 @@ func (s *sheet) takeOpenTables() {
 
 // framesOf cuts a page's phrases where its text goes up to the top of another
 // column. It also does that in a table that is drawn by columns, so one side must
-// be running text, or the two sides must not share their rows.
+// be running text.
 func framesOf(phrases []phrase) (frames [][]phrase) {
 	const minRise = 4.5
 	start := 0
@@ -47,7 +46,7 @@ func framesOf(phrases []phrase) (frames [][]phrase) {
 		}
 		left, right := phrases[first:i], phrases[i:last+1]
 		areTall := min(bottom-left[0].base, right[len(right)-1].base-top) > 1.5*right[0].size
-		if areTall && (isRunningText(left) || isRunningText(right) || !shareRows(left, right)) {
+		if areTall && (isRunningText(left) || isRunningText(right)) {
 			frames, start = append(frames, phrases[start:i]), i
 		}
 	}
@@ -67,27 +66,10 @@ func isRunningText(phrases []phrase) bool {
 	return lines >= minLines
 }
 
-// shareRows reports whether most phrases of one side are level with one of the other. A few prove nothing.
-func shareRows(left, right []phrase) bool {
-	const minLines = 8
-	if len(left) < len(right) {
-		left, right = right, left
-	}
-	bases, shared := map[int]bool{}, 0
-	for _, p := range left {
-		bases[int(math.Floor(float64(p.base)))], bases[int(math.Ceil(float64(p.base)))] = true, true
-	}
-	for _, p := range right {
-		if bases[int(math.Round(float64(p.base)))] {
-			shared++
-		}
-	}
-	return len(right) < minLines || 4*shared >= 3*len(right)
-}
-
 // hasColumns reports whether r is more than a line of text or an item of a list.
 func (r row) hasColumns() bool {
-	return len(r.phrases) > 2 || len(r.phrases) == 2 && !(r.phrases[0].isMarker() && !r.phrases[1].isFigure())
+	isItem := len(r.phrases) == 2 && r.phrases[0].isMarker() && !r.phrases[1].isFigure()
+	return len(r.phrases) > 1 && !isItem
 }
 
 // runOfRows counts the rows at the start that could be one table. The first and the last have columns.
@@ -139,7 +121,8 @@ func isFarBelow(rows []row, i int) bool {
 func startsAnother(rows []row, i int) bool {
 	isSetOff := func(i int) bool { return pitchAt(rows, i) > 1.3*max(pitchAt(rows, i-1), pitchAt(rows, i+1)) }
 	r := rows[i]
-	if i < 2 || !r.hasColumns() || !isSetOff(i) || slices.ContainsFunc(r.phrases, phrase.isFigure) {
+	hasTitles := r.hasColumns() && !slices.ContainsFunc(r.phrases, phrase.isFigure)
+	if i < 2 || !hasTitles || !isSetOff(i) {
 		return false
 	}
 	most, figures := 0, 0
@@ -170,7 +153,7 @@ func (s *sheet) openTable(rows []row, start, end int) (_ *table, taken int) {
 	if end-start < 2 || len(gutters) == 0 {
 		return nil, 0
 	}
-	body := (&table{rows: rows[start:end]}).bounds()
+	body := boundsOf(rows[start:end])
 	level := s.rulesAcross(body)
 	for start > 0 && isTitleOver(rows[start-1], rows[start], gutters[0], body) {
 		start--
@@ -195,7 +178,8 @@ func (s *sheet) openTable(rows []row, start, end int) (_ *table, taken int) {
 func fits(r row, gutters []gutter) bool {
 	first, last := reach(gutters, r.phrases[0])
 	final, _ := reach(gutters, r.phrases[len(r.phrases)-1])
-	return r.hasColumns() && final > first && (first > 0 || last == 0 || len(r.phrases) > 2)
+	isLongLine := first == 0 && last > 0 && len(r.phrases) == 2
+	return r.hasColumns() && final > first && !isLongLine
 }
 
 // rulesAcross returns the level rules in and just around an area that are more than a word's underline.
@@ -208,9 +192,9 @@ func (s *sheet) rulesAcross(area Box) []rule {
 
 // isTitleOver reports whether r is part of the titles of the columns that follow the first.
 func isTitleOver(r, top row, first gutter, body Box) bool {
-	const maxGap = 1
-	isCentred := abs(r.midX()-body.midX()) < r.size
-	return top.Top-r.Bottom < maxGap*r.size && r.Left > first.left && r.Right < body.Right+r.size && r.size <= top.size+0.5 && !isCentred
+	isCaption := abs(r.midX()-body.midX()) < r.size || r.size > top.size+0.5
+	isOverThem := r.Left > first.left && r.Right < body.Right+r.size
+	return isOverThem && !isCaption && top.Top-r.Bottom < r.size
 }
 
 // isRestOf reports whether r has the last lines of the cells of a table's last row.
@@ -219,5 +203,6 @@ func isRestOf(r, last row, gutters []gutter, level []rule) bool {
 	first, final := reach(gutters, r.phrases[0])
 	isRuledOff := len(within(level, last.midY(), r.midY())) > 0
 	isClose := r.base-last.base < maxPitch*r.size && !isRuledOff
-	return isClose && first == final && (first > 0 || startsLow(r.phrases[0]))
+	isNewName := first == 0 && !startsLow(r.phrases[0])
+	return isClose && first == final && !isNewName
 }

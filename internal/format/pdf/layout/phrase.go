@@ -91,7 +91,8 @@ func continues(bounds Box, last, w *word) bool {
 func isBullet(text string) bool {
 	r, size := utf8.DecodeRuneInString(text)
 	isSymbol := strings.ContainsRune("•◦▪▫■□●○‣⁃·►▶➢➤☐☑☒", r) || unicode.Is(unicode.Co, r)
-	return isSymbol && size == len(text) || text == Ticked || text == Unticked
+	isBox := text == Ticked || text == Unticked
+	return isBox || isSymbol && size == len(text)
 }
 
 // isFigure reports whether text has a digit and no letter.
@@ -121,7 +122,8 @@ func (p phrase) isFigure() bool {
 func (p phrase) isLong() bool {
 	const minWidth, minWords = 12, 4
 	first, _ := utf8.DecodeRuneInString(p.first().Text)
-	return p.Width() > minWidth*p.size && !p.isLeader() && (len(p.words) >= minWords || isUnspaced(first))
+	isWordy := len(p.words) >= minWords || isUnspaced(first)
+	return isWordy && p.Width() > minWidth*p.size && !p.isLeader()
 }
 
 func (p phrase) isLeader() bool { return p.first().leader }

@@ -14,16 +14,17 @@ func (t *table) gather() {
 	starts := t.cuts(t.isRuledOff)
 	bands := len(starts) - 1
 	isRuled := bands >= minRuledRecords || bands > 1 && len(t.upright) > 0
-	pitch, drawn := t.recordPitch(), t.drawnRecords()
+	drawn := t.drawnRecords()
 	for band := range bands {
 		start, end := starts[band], starts[band+1]
 		isHead := band == 0 && end < len(t.rows) && 2*end <= len(t.rows)+2
-		isList := !isHead && t.isList(start, end) && (end-start > 2 || bands < minRuledRecords)
-		isWhole := (isRuled || isHead) && !isList && !t.stacksFigures(start, end)
+		isPair := end-start == 2 && bands >= minRuledRecords // two lines are too few to be a list
+		isRecord := isRuled && (isPair || !t.isList(start, end))
+		isWhole := (isHead || isRecord) && !t.stacksFigures(start, end)
 		for i := start; i < end; i++ {
 			switch {
 			case i == start, t.dividesSpan(i), t.startsAfterBlank(i):
-			case isWhole, drawn[i] == inside, drawn[i] == unknown && t.goesOn(i, pitch):
+			case isWhole, drawn[i] == inside, drawn[i] == unknown && t.goesOn(i):
 				t.addToRecord(i)
 				continue
 			}
@@ -104,7 +105,11 @@ func (t *table) hasFigure(i int) bool {
 
 // stacksFigures reports whether a band has more rows of figures than one record would.
 func (t *table) stacksFigures(start, end int) bool {
-	named := t.count(start, end, func(i int) bool { return t.hasFigure(i) && t.startsAfresh(i) })
+	named := t.count(start, end, func(i int) bool {
+		first := slices.IndexFunc(t.pieces[i], func(p piece) bool { return !p.isEmpty() })
+		isName := first == 0 || !t.pieces[i][first].figure
+		return t.hasFigure(i) && isName && !t.runsOn(i, first)
+	})
 	return named > 1 || t.count(start, end, t.hasFigure) > 3
 }
 
@@ -128,34 +133,21 @@ func (t *table) isList(start, end int) bool {
 	return fresh > 4 && 2*fresh > end-start || fresh == end-start
 }
 
-// recordPitch returns the usual distance to a row that starts afresh, from the row above it.
-func (t *table) recordPitch() float32 {
-	var pitches []float32
-	for i := 1; i < len(t.rows); i++ {
-		if t.startsAfresh(i) && !t.isRuledOff(i) {
-			pitches = append(pitches, t.rows[i].base-t.rows[i-1].base)
-		}
-	}
-	if len(pitches) == 0 {
-		return 0
-	}
-	slices.Sort(pitches)
-	return pitches[len(pitches)/2]
-}
-
 // startsAfterBlank reports whether a row has a name and more, and room for a line above it.
 func (t *table) startsAfterBlank(i int) bool {
 	const minPitch = 1.9
-	r := t.rows[i]
-	return r.base-t.rows[i-1].base > minPitch*r.size && len(r.phrases) > 1 && !t.stub(i).isEmpty()
+	return pitchAt(t.rows, i) > minPitch && len(t.rows[i].phrases) > 1 && !t.stub(i).isEmpty()
 }
 
 // dividesSpan reports whether a row has several pieces under one of the record so far.
 func (t *table) dividesSpan(i int) bool {
 	for _, cell := range t.cells[len(t.cells)-1] {
+		if !isFilled(cell) || cell[0].span == 1 {
+			continue
+		}
 		under := 0
 		for _, p := range t.pieces[i] {
-			if len(cell) > 0 && cell[0].span > 1 && !p.isEmpty() && p.gapTo(cell[0].Box) < 0 {
+			if !p.isEmpty() && p.gapTo(cell[0].Box) < 0 {
 				under++
 			}
 		}
@@ -167,40 +159,30 @@ func (t *table) dividesSpan(i int) bool {
 }
 
 // goesOn reports whether a row that no rule sets off is more of the record above it.
-func (t *table) goesOn(i int, recordPitch float32) bool {
-	const overlapping, loose, tighter = 0.8, 1.6, 0.85
-	record, stub := t.cells[len(t.cells)-1], t.stub(i)
-	pitch, size := t.rows[i].base-t.rows[i-1].base, max(t.rows[i].size, t.rows[i-1].size)
-	hasFigure := slices.ContainsFunc(record[1:], func(cell []piece) bool { return len(cell) > 0 && cell[0].figure })
+func (t *table) goesOn(i int) bool {
+	const overlapping, loose = 0.8, 1.6
+	record, isNamed := t.cells[len(t.cells)-1], !t.stub(i).isEmpty()
+	hasFigure := slices.ContainsFunc(record[1:], func(cell []piece) bool { return isFilled(cell) && cell[0].figure })
 	onlyNamed := !slices.ContainsFunc(record[1:], isFilled)
-	isHead := len(t.cells) == 1 && (len(record[0]) == 0 || stub.isEmpty())
-	switch {
-	case pitch < overlapping*size:
+	isHead := len(t.cells) == 1
+	switch pitch := pitchAt(t.rows, i); {
+	case pitch < overlapping:
 		return true
-	case pitch > loose*size, t.hasFigure(i) && (hasFigure || t.stacks(i)):
+	case pitch > loose:
 		return false
-	case pitch < tighter*recordPitch && !onlyNamed:
-		return true
-	case stub.isEmpty():
-		return onlyNamed || !t.hasFigure(i) && (isHead || hasFigure || t.allRunOn(i))
-	case len(record[0]) == 0:
-		return isHead && !t.hasFigure(i)
+	case onlyNamed:
+		return !isNamed || t.runsOn(i, 0)
+	case t.hasFigure(i):
+		return false
+	case !isNamed:
+		return isHead || hasFigure || t.allWrap(i)
+	case !isFilled(record[0]):
+		return isHead
 	}
-	return t.runsOn(i, 0) && (onlyNamed || len(t.rows[i].phrases) == 1 || t.allRunOn(i))
+	return t.runsOn(i, 0) && (len(t.rows[i].phrases) == 1 || t.allWrap(i))
 }
 
-// stacks reports whether a named row has a figure under a cell of the record so far.
-func (t *table) stacks(i int) bool {
-	record := t.cells[len(t.cells)-1]
-	for column, p := range t.pieces[i] {
-		if column > 0 && p.figure && isFilled(record[column]) {
-			return !t.stub(i).isEmpty()
-		}
-	}
-	return false
-}
-
-func (t *table) allRunOn(i int) bool {
+func (t *table) allWrap(i int) bool {
 	for column, p := range t.pieces[i] {
 		if !p.isEmpty() && !t.wraps(i, column) {
 			return false
@@ -236,11 +218,18 @@ func (t *table) wraps(i, column int) bool {
 // runsOn reports whether a piece reads as the rest of the one above it.
 func (t *table) runsOn(i, column int) bool {
 	above, p := t.above(i, column), t.pieces[i][column]
-	if above.isEmpty() || above.isLabel() || t.rows[i-1].isTerse() && len(t.rows[i].phrases) > 1 {
+	if above.isEmpty() || above.isLabel() {
+		return false
+	}
+	if t.rows[i-1].isTerse() && len(t.rows[i].phrases) > 1 {
 		return false
 	}
 	isUnfinished := strings.HasSuffix(above.last().Text, ",") || slices.Contains(joiners, above.last().Text)
-	return isUnfinished || startsLow(p.phrase) && (!startsLow(above.phrase) || len(above.words) > 2 && t.wraps(i, column))
+	isFull := len(above.words) > 2 && t.wraps(i, column)
+	if startsLow(above.phrase) && !isFull { // then lower case tells nothing
+		return isUnfinished
+	}
+	return isUnfinished || startsLow(p.phrase)
 }
 
 // isTerse reports whether r is several cells of one word each.

@@ -84,11 +84,11 @@ func (s *sheet) turn(boxes []Box) []Box {
 }
 
 // blocks returns the lines that are left, with each table where it was drawn.
-func (s *sheet) blocks() []Block {
+func (s *sheet) blocks(aside bool) []Block {
 	blocks := append(lineBlocks(linesOf(s.phrases)), s.tables...)
 	slices.SortStableFunc(blocks, func(a, b Block) int { return cmp.Compare(a.order, b.order) })
 	for i := range blocks {
-		blocks[i].Start = blocks[i].Start.turned(-s.angle)
+		blocks[i].Start, blocks[i].aside = blocks[i].Start.turned(-s.angle), aside
 	}
 	if len(blocks) > 0 {
 		blocks[0].Opens = true

@@ -114,6 +114,25 @@ func TestTables(t *testing.T) {
 			| Keemun | China   |
 			--------------------`,
 			"Tea|Country\nAssam|India\nchai|India\nKeemun|China"},
+		"a grid with a rule only after each day": {`
+			---------------------------------
+			| Date  | Item    | Out  | In   |
+			---------------------------------
+			| 3 May | Leaves  | 40   |      |
+			|       | Market  |      | 75   |
+			---------------------------------
+			| 4 May | Cups    | 15   |      |
+			---------------------------------`,
+			"Date|Item|Out|In\n3 May|Leaves|40|\n|Market||75\n4 May|Cups|15|"},
+		"upright rules only between the titles": {`
+			-----------------------
+			| Tea   | Kg   | Pots |
+			-----------------------
+			| dry   | sold | all  |
+			-----------------------
+			  Assam   12     3
+			  Ceylon  7      14`,
+			"Tea|Kg|Pots\ndry|sold|all\nAssam|12|3\nCeylon|7|14"},
 		"a grid with a title in its frame": {`
 			--------------------
 			| Teas of the year |

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
@@ -72,7 +73,8 @@ func firstWord(letters []letter) (w word, count int) {
 	for count < len(letters) {
 		l := &letters[count]
 		gap := max(l.left-w.Right, w.Left-l.right)
-		if count > 0 && (l.AfterSpace || gap > maxTracking*w.Size || !l.isSetLike(first)) {
+		isApart := l.AfterSpace || gap > maxTracking*w.Size
+		if count > 0 && (isApart || !l.isSetLike(first)) {
 			break
 		}
 		w.Left, w.Right = min(w.Left, l.left), max(w.Right, l.right)
@@ -94,25 +96,25 @@ func follow(before, w *word, beforeOpensLine bool) {
 	gap, size := before.gapTo(w.Box), max(before.Size, w.Size)
 	// The A of LaTeX is small and high, but is tucked into the L.
 	isNear := gap < maxScriptGap*size && (before.isScript() || gap > -size/4)
+	opensNote := beforeOpensLine && gap < size && before.Size < w.Size
 	switch script := scriptOf(w, before); {
 	case isNear && script != 0 && !w.leader:
 		w.glued = !before.isScript() || gap < minSpace*size
 		w.Style |= script
 		w.setOn(before.base, before.Size)
-	case beforeOpensLine && gap < size && scriptOf(before, w) == markdown.Superscript && before.Size < w.Size:
-		before.Style |= markdown.Superscript // the mark of a footnote, at the footnote
+	case opensNote && scriptOf(before, w) == markdown.Superscript:
+		before.Style |= markdown.Superscript
 		before.setOn(w.base, w.Size)
 		w.glued = false
 	case gap > maxTracking*size || !before.isLevelWith(w.Box):
 		w.glued = false
 	case before.isScript():
-		w.glued = gap < minSpace*size && !(isFigure(before.Text) && isDigit(w.Text[0])) // as in log_2 8
+		wouldMerge := isFigure(before.Text) && unicode.IsDigit(rune(w.Text[0])) // as in log_2 8
+		w.glued = gap < minSpace*size && !wouldMerge
 	case w.base != before.base:
 		w.glued = w.glued || gap < minSpace*size
 	}
 }
-
-func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // scriptOf returns the style of w, if it is raised or lowered beside other.
 func scriptOf(w, other *word) markdown.Style {

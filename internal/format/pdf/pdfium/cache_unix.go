@@ -11,5 +11,6 @@ import (
 // isPrivate reports whether info is a folder that only this user can change.
 func isPrivate(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && info.IsDir() && int(stat.Uid) == os.Geteuid() && info.Mode().Perm()&0o022 == 0
+	isOurs := ok && int(stat.Uid) == os.Geteuid()
+	return isOurs && info.IsDir() && info.Mode().Perm()&0o022 == 0
 }
