@@ -13,20 +13,18 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"text/tabwriter"
-	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/dev/child"
 )
 
 // A bench holds what every measurement needs.
 type bench struct {
-	binary, peers, extractor, documents, page, pdf, only string
-	origin                                               *origin
-	scratch                                              string
-	table                                                *tabwriter.Writer
-	missed                                               int
+	binary, peers, extractor, documents, page, pdf, tables, only string
+	origin                                                       *origin
+	scratch                                                      string
+	table                                                        *tabwriter.Writer
+	missed                                                       int
 }
 
 func main() {
@@ -37,6 +35,7 @@ func main() {
 	flag.StringVar(&b.extractor, "extractor", "", "the program that times go-trafilatura")
 	flag.StringVar(&b.page, "page", "", "a documentation page")
 	flag.StringVar(&b.pdf, "pdf", "", "a PDF to search")
+	flag.StringVar(&b.tables, "tables", "", "a PDF with tables")
 	flag.StringVar(&b.only, "only", "", "the one part to run, such as calls")
 	flag.Parse()
 	if err := b.run(); err != nil {
@@ -55,11 +54,13 @@ func (b *bench) run() (err error) {
 		return err
 	}
 
-	if err := errors.Join(b.report("Work\tOurs\tPeer\tRatio\tAt most", []part{
+	if err := errors.Join(b.report("Work\tOurs\tPeer\tRatio\t95% range\tAt most", []part{
 		{"calls", b.compareCalls}, {"listing", b.compareDocuments}, {"http", b.compareTransports},
-		{"pdf", b.comparePDF}, {"page", b.compareExtraction}, {"handshakes", b.countHandshakes},
+		{"pdf", b.comparePDF}, {"tables", b.compareTables}, {"page", b.compareExtraction},
+		{"batch", b.compareBatch}, {"log", b.compareSearch}, {"handshakes", b.countHandshakes},
 	}), b.report("\nWork\tUsual size\tTen times\tGrowth", []part{
-		{"formats", b.measureFormats}, {"window", b.measureWindow}, {"walk", b.measureWalk}, {"catalogue", b.measureCatalogue},
+		{"formats", b.measureFormats}, {"window", b.measureWindow}, {"walk", b.measureWalk}, {"items", b.measureItems},
+		{"looks", b.measureLooks}, {"catalogue", b.measureCatalogue}, {"schema", b.measureSchema},
 	})); err != nil {
 		return err
 	}
@@ -106,35 +107,6 @@ func (b *bench) report(heading string, parts []part) error {
 // printf writes to the table, whose Flush reports any error.
 func (b *bench) printf(format string, args ...any) { _, _ = fmt.Fprintf(b.table, format, args...) }
 
-// A measure gives one figure for a side.
-type measure func(side int) (float64, error)
-
-const (
-	ours = iota
-	peer
-)
-
-// compare reports each side's median. The sides take turns, so that a change
-// in the machine's speed falls on both.
-func (b *bench) compare(work, unit string, target float64, turns int, m measure) error {
-	var samples [2][]float64
-	for turn := range 2 * turns {
-		sample, err := m(turn % 2)
-		if err != nil {
-			return fmt.Errorf("%s: %w", work, err)
-		}
-		samples[turn%2] = append(samples[turn%2], sample)
-	}
-	we, they := middle(samples[ours]), middle(samples[peer])
-	b.printf("%s\t%.2f %s\t%.2f %s\t%.3f\t%.2f\t%s\n", work, we, unit, they, unit, we/they, target, b.verdict(we/they <= target))
-	return nil
-}
-
-// repeated makes each turn the median of n.
-func repeated(n int, m measure) measure {
-	return func(side int) (float64, error) { return median(n, func() (float64, error) { return m(side) }) }
-}
-
 func (b *bench) verdict(met bool) string {
 	if met {
 		return ""
@@ -147,21 +119,3 @@ func (b *bench) verdict(met bool) string {
 func (b *bench) start(flags ...string) (*child.Server, error) {
 	return child.Start(append([]string{b.binary, "--allow-private-network"}, flags...)...)
 }
-
-func milliseconds(since time.Time) float64 {
-	return float64(time.Since(since)) / float64(time.Millisecond)
-}
-
-// median runs measure n times.
-func median(n int, measure func() (float64, error)) (float64, error) {
-	samples := make([]float64, n)
-	for i := range samples {
-		var err error
-		if samples[i], err = measure(); err != nil {
-			return 0, err
-		}
-	}
-	return middle(samples), nil
-}
-
-func middle(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }

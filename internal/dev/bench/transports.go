@@ -36,7 +36,7 @@ func (b *bench) compareTransports() error {
 	defer stop()
 	message := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":` + child.CallParams("get", arguments) + "}"
 	var reply bytes.Buffer
-	return b.compare("A 10 MB result over HTTP, against stdio", "ms", 1.5, 9, func(side int) (float64, error) {
+	return b.compare(row{"A 10 MB result over HTTP, against stdio", "ms", 1.5}, 31, func(side int) (float64, error) {
 		if side == peer {
 			return timeCalls(server, child.CallParams("get", arguments), 1, lastWords)
 		}
@@ -80,7 +80,7 @@ func timePost(endpoint, message string, reply *bytes.Buffer) (float64, error) {
 	defer response.Body.Close()
 	reply.Reset()
 	_, err = reply.ReadFrom(response.Body)
-	took := milliseconds(began)
+	took := milliseconds(time.Since(began))
 	if err == nil && !bytes.Contains(reply.Bytes(), []byte(lastWords)) {
 		err = fmt.Errorf("a reply lacks %q: %.300s", lastWords, reply)
 	}
@@ -114,6 +114,6 @@ func (b *bench) countHandshakes() error {
 	for write := 0; write < 50 && err == nil; write++ {
 		_, err = timeCalls(server, child.CallParams("post", arguments), 1, lastWords)
 	}
-	b.printf("Handshakes for 100 reads and 50 writes on HTTP/2\t%d\t\t\t%d\t%s\n", handshakes.Load(), target, b.verdict(handshakes.Load() <= target))
+	b.printf("Handshakes for 100 reads and 50 writes on HTTP/2\t%d\t\t\t\t%d\t%s\n", handshakes.Load(), target, b.verdict(handshakes.Load() <= target))
 	return err
 }

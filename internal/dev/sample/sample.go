@@ -28,25 +28,29 @@ type Format struct {
 }
 
 const (
-	prose   = "Steep the leaves for four minutes, and then pour the tea into a warm cup."
-	findEnd = `"find":"the-\\S+"`
-	binary  = "application/octet-stream"
+	columns  = 10
+	prose    = "Steep the leaves for four minutes, and then pour the tea into a warm cup."
+	findEnd  = `"find":"the-\\S+"`
+	findCell = `"find":"\\| the-\\S+"`
+	binary   = "application/octet-stream"
 )
 
 // Formats has one of each format that is converted or filtered.
 var Formats = []Format{
 	{"HTML", "text/html; charset=utf-8", 1500, "sections", Page, findEnd},
+	{"HTML", "text/html", 1000, "table rows of 10 cells", pageWithTable, findCell},
 	{"JSON", "application/json", 12_000, "records", Records, `"jq":".items[-1].name"`},
 	{"CSV", "text/csv", 10_000, "rows", lines("id,name\n", "%d,"+`"`+prose+`"`+"\n", "0,%s\n"), `"jq":".[-1].name"`},
 	{"XML", "text/xml", 10_000, "records", lines("<a>", `<b id="%d"><c>`+prose+"</c></b>", "<b><c>%s</c></b></a>"), `"jq":".a.b[-1].c"`},
 	{"YAML", "application/yaml", 10_000, "records", lines("", "- id: %d\n  name: "+prose+"\n", "- name: %s\n"), `"jq":".[-1].name"`},
 	{"Events", "text/event-stream", 10_000, "events", lines("", `data: {"id":%d,"name":"`+prose+`"}`+"\n\n", `data: {"name":"%s"}`+"\n\n"), `"jq":"[., inputs][-1].name"`},
 	{"PDF", "application/pdf", 30, "pages", PDF, findEnd},
+	{"PDF", "application/pdf", 50, "table rows of 10 cells on one page", sheetWithTable, findCell},
 	{"DOCX", binary, 3000, "paragraphs", document, findEnd},
 	{"PPTX", binary, 50, "slides", slides, findEnd},
 	{"XLSX", binary, 10_000, "rows", workbook, `"jq":".Teas[-1].name"`},
 	{"EPUB", binary, 20, "chapters", book, findEnd},
-	{"zip", binary, 10_000, "lines", func(n int, last string) []byte { return Zip(map[string]string{"ci.log": log(n, last)}) }, `"section":"ci.log",` + findEnd},
+	{"zip", binary, 10_000, "lines", func(n int, last string) []byte { return Zip(map[string]string{"ci.log": Log(n, last)}) }, `"section":"ci.log",` + findEnd},
 	{"tar.gz", binary, 10_000, "lines", tarball, `"section":"ci.log",` + findEnd},
 }
 
@@ -63,7 +67,8 @@ func lines(start, item, end string) func(int, string) []byte {
 	return func(n int, last string) []byte { return []byte(start + repeat(n, item) + fmt.Sprintf(end, last)) }
 }
 
-func log(n int, last string) string { return repeat(n, "step %d: "+prose+"\n") + last + "\n" }
+// Log makes a line of about 87 bytes for each step.
+func Log(n int, last string) string { return repeat(n, "step %d: "+prose+"\n") + last + "\n" }
 
 // Page makes HTML as dense in tags and quotes as generated reference pages are.
 var Page = lines(`<!doctype html><title>Reference</title><nav><a href="/">Home</a></nav><main><h1>Reference</h1>`,
@@ -74,12 +79,38 @@ holds “naïve” values &amp; compares them by <em>identity</em>, unless it is
 <table><tr><th>Name</th><th>Meaning</th></tr><tr><td>size</td><td>How many there are</td></tr></table></section>
 `, "<p>%s</p></main>")
 
+var pageWithTable = lines("<table>", "<tr>"+strings.Repeat("<td>%[1]d kg", columns), "<tr><td>%s</table>")
+
+// Schema makes GraphQL in which each type leads to the next, and the last has the field last.
+func Schema(n int, last string) []byte {
+	var text bytes.Buffer
+	for i := range n {
+		fmt.Fprintf(&text, "%q\ntype Tea%d { id: ID!, name: String, price(currency: String): Int, next: Tea%d }\n", prose, i, i+1)
+	}
+	return fmt.Appendf(text.Bytes(), "type Tea%d { %s: String }\ntype Query { %s}", n, last, repeat(n/10, "tea%d: Tea%[1]d0 "))
+}
+
 // Records makes JSON as an API's list is.
 var Records = lines(`{"items":[`, `{"id":%d,"name":"item %[1]d","tags":["a","b"],"owner":{"login":"user%[1]d","admin":false}},`, `{"name":"%s"}]}`)
 
 // PDF makes full pages of text.
 func PDF(n int, last string) []byte {
 	return pdftest.New(append(slices.Repeat([]string{repeat(45, "%d. "+prose+"\n")}, n-1), last)...)
+}
+
+// sheetWithTable makes a PDF of one page, which is as tall as its ruled table.
+func sheetWithTable(n int, last string) []byte {
+	const width, height = 100, 14
+	var drawing strings.Builder
+	for cell := range n * columns {
+		x, y, text := cell%columns*width, (n-cell/columns)*height, fmt.Sprint(cell, " kg")
+		if cell == n*columns-1 {
+			text = last
+		}
+		fmt.Fprintf(&drawing, "%d %d %d %d re S BT /F 9 Tf %d %d Td (%s) Tj ET\n", x, y, width, height, x+4, y+4, text)
+	}
+	box := fmt.Sprintf("/MediaBox[0 0 %d %d]", columns*width, (n+2)*height)
+	return pdftest.File{Pages: []pdftest.Page{{Content: drawing.String(), Entries: box}}}.Bytes()
 }
 
 func document(n int, last string) []byte {
@@ -142,7 +173,7 @@ func Zip(files map[string]string) []byte {
 
 func tarball(n int, last string) []byte {
 	var out bytes.Buffer // it takes every write, so there are no errors
-	packed, text := gzip.NewWriter(&out), log(n, last)
+	packed, text := gzip.NewWriter(&out), Log(n, last)
 	archive := tar.NewWriter(packed)
 	_ = archive.WriteHeader(&tar.Header{Name: "ci.log", Size: int64(len(text))})
 	_, _ = io.WriteString(archive, text)

@@ -107,7 +107,7 @@ func (s scenario) wantFor(nonce string) string { return strings.ReplaceAll(s.wan
 
 // check makes one call, and reports whether its answer was right.
 func (s scenario) check(t *testing.T, session *mcp.ClientSession, origin, nonce string) bool {
-	text, want := callText(t, session, s.tool, s.argumentsFor(origin, nonce)), s.wantFor(nonce)
+	text, want := callText(t.Context(), session, s.tool, s.argumentsFor(origin, nonce)), s.wantFor(nonce)
 	testkit.Has(t, text, want)
 	return strings.Contains(text, want)
 }
@@ -119,7 +119,7 @@ func TestManyClientsAgainstAFaultyOrigin(t *testing.T) {
 	began := time.Now()
 	for client := range clients {
 		running.Go(func() {
-			withSession(t, server.url, client, func(session *mcp.ClientSession) {
+			withSession(t, server.url, client, nil, func(session *mcp.ClientSession) {
 				for call := 0; call < callsPerClient && !t.Failed(); call++ {
 					turn := client + call
 					s := healthy[turn%len(healthy)]

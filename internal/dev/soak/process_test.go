@@ -3,6 +3,7 @@
 package soak
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"net/http"
@@ -95,10 +96,10 @@ func eventually(limit time.Duration, holds func() bool) bool {
 
 // withSession runs use over connections of its own. Even clients speak the
 // newest protocol, and odd ones the last that has sessions.
-func withSession(t *testing.T, url string, client int, use func(*mcp.ClientSession)) {
+func withSession(t *testing.T, url string, client int, options *mcp.ClientOptions, use func(*mcp.ClientSession)) {
 	httpClient := &http.Client{Transport: &http.Transport{}}
 	defer httpClient.CloseIdleConnections()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "soak"}, nil).Connect(t.Context(),
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "soak"}, options).Connect(t.Context(),
 		&mcp.StreamableClientTransport{Endpoint: url + "/mcp", HTTPClient: httpClient},
 		&mcp.ClientSessionOptions{ProtocolVersion: []string{"2026-07-28", "2025-11-25"}[client%2]})
 	if err != nil {
@@ -110,8 +111,8 @@ func withSession(t *testing.T, url string, client int, use func(*mcp.ClientSessi
 }
 
 // callText returns a call's text, or the text of the error that it ended in.
-func callText(t *testing.T, session *mcp.ClientSession, tool string, arguments map[string]any) string {
-	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})
+func callText(ctx context.Context, session *mcp.ClientSession, tool string, arguments map[string]any) string {
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	if err != nil {
 		return "no result: " + err.Error()
 	}

@@ -46,7 +46,7 @@ func TestReplicasKeepServingWhileOneStops(t *testing.T) {
 	var running sync.WaitGroup
 	for client := range clients {
 		running.Go(func() {
-			withSession(t, front.url, client, func(session *mcp.ClientSession) {
+			withSession(t, front.url, client, nil, func(session *mcp.ClientSession) {
 				for call := range callsPerClient {
 					if healthy[call%len(healthy)].check(t, session, origin, fmt.Sprintf("%d-%d", client, call)) {
 						right.Add(1)

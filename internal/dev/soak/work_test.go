@@ -34,8 +34,8 @@ const (
 // newWorkOrigin serves each format, hostile bodies, a paged list, a login, and an API whose tokens soon expire.
 func newWorkOrigin(t *testing.T) string {
 	mux := http.NewServeMux()
-	for _, f := range sample.Formats {
-		mux.HandleFunc("/"+f.Name, func(w http.ResponseWriter, r *http.Request) {
+	for i, f := range sample.Formats {
+		mux.HandleFunc(formatPath(i), func(w http.ResponseWriter, r *http.Request) {
 			testkit.Reply(200, f.Type, string(f.Make(3, "the-"+r.URL.RawQuery)))(w, r)
 		})
 	}
@@ -45,7 +45,9 @@ func newWorkOrigin(t *testing.T) string {
 	}
 	mux.HandleFunc("/hostile", testkit.Reply(200, "text/html", "<p><b"+attributes.String()+">"+strings.Repeat("<p>x", 1500)))
 	mux.HandleFunc("/cut.pdf", testkit.Reply(200, "application/pdf", string(sample.PDF(3, "end")[:200])))
-	mux.HandleFunc("/bomb.zip", testkit.Reply(200, "application/zip", string(sample.Zip(map[string]string{"a.txt": strings.Repeat("a", 100<<20)}))))
+	mux.HandleFunc("/bomb.zip", testkit.Reply(200, "application/zip", string(sample.Zip(map[string]string{"a.txt": strings.Repeat("a", 513<<20)}))))
+	mux.HandleFunc("/large.zip", testkit.Reply(200, "application/zip", string(sample.Zip(map[string]string{"ci.log": largeLog + "panic: kettle"}))))
+	mux.HandleFunc("/filler", testkit.Reply(200, "text/plain", strings.Repeat("a", fillerSize)))
 	mux.HandleFunc("/list/{page}", func(w http.ResponseWriter, r *http.Request) {
 		page, _ := strconv.Atoi(r.PathValue("page"))
 		if page < 5 {
@@ -75,6 +77,8 @@ func newWorkOrigin(t *testing.T) string {
 	return origin.URL
 }
 
+func formatPath(index int) string { return fmt.Sprint("/format/", index) }
+
 func members(t *testing.T, text string) (arguments map[string]any) {
 	testkit.Must(t, json.Unmarshal([]byte("{"+text+"}"), &arguments))
 	return arguments
@@ -85,10 +89,11 @@ func workScenarios(t *testing.T) []scenario {
 		{"read_url", "/list/1", members(t, `"max_pages":9,"jq":"[length, last]"`), `[5,"5 of NONCE"]`},
 		{"read_url", "/api/echo", nil, "NONCE as [redacted]"},
 		{"read_url", "/cut.pdf", nil, "The PDF cannot be read: "},
-		{"read_url", "/bomb.zip", members(t, `"section":"a.txt"`), "32 MiB"},
+		{"read_url", "/bomb.zip", members(t, `"section":"a.txt"`), "512 MiB"},
+		{"read_url", "/large.zip", members(t, `"section":"ci.log","find":"panic"`), "panic: kettle"},
 	}
-	for _, f := range sample.Formats {
-		scenarios = append(scenarios, scenario{"read_url", "/" + f.Name, members(t, f.Ask), "the-NONCE"})
+	for i, f := range sample.Formats {
+		scenarios = append(scenarios, scenario{"read_url", formatPath(i), members(t, f.Ask), "the-NONCE"})
 	}
 	return scenarios
 }
@@ -106,7 +111,7 @@ type workClient struct {
 
 // expect makes a call, and returns its answer if that holds want.
 func (c workClient) expect(tool string, arguments map[string]any, want string) (answer string, isRight bool) {
-	answer = callText(c.t, c.session, tool, arguments)
+	answer = callText(c.t.Context(), c.session, tool, arguments)
 	testkit.Lacks(c.t, answer, secretMark)
 	switch {
 	case strings.Contains(answer, want):
@@ -142,50 +147,79 @@ func killWorkers(ctx context.Context, server *process) (killed int) {
 	return killed
 }
 
-func TestDocumentsWalksSessionsAndTokensWhileWorkersDie(t *testing.T) {
-	const clients, callsPerClient = 16, 600
-	origin, scenarios := newWorkOrigin(t), workScenarios(t)
-	config := filepath.Join(t.TempDir(), "config.yaml")
-	testkit.Must(t, os.WriteFile(config, fmt.Appendf(nil,
-		"apis: {shop: {base-url: '%s/api', auth: {oauth: {token-url: '%[1]s/token', client-id: soak, client-secret: '{env.SOAK_SECRET}'}}}}", origin), 0o600))
+// work makes one client's calls. Every tenth is a job.
+func (c workClient) work(client int, scenarios []scenario, runJob func(turn int)) {
+	for call := 0; call < workCalls && !c.t.Failed(); call++ {
+		nonce, s := fmt.Sprintf("%d-%d", client, call), scenarios[(client+call)%len(scenarios)]
+		switch {
+		case call%10 == 1:
+			runJob(call / 10)
+		case call == client*workCalls/workClients:
+			c.expect("read_url", map[string]any{"url": c.origin + "/hostile", "timeout": 5}, "The response is held")
+		case call%20 == 0:
+			c.logIn(nonce)
+		default:
+			c.expect(s.tool, s.argumentsFor(c.origin, nonce), s.wantFor(nonce))
+		}
+	}
+}
+
+// displaceHeld pushes out every held response, and so its temporary file, with others that stay in memory.
+func (c workClient) displaceHeld() {
+	for range heldBodies/fillerSize + 1 {
+		c.expect("read_url", map[string]any{"url": c.origin + "/filler", "max_bytes": 9}, "id=")
+	}
+}
+
+const (
+	workClients, workCalls = 16, 500
+	// heldBodies is how many bytes of responses a server holds in memory, and heldMemory how many MiB that may cost.
+	heldBodies, heldMemory = 128 << 20, 192
+	fillerSize             = 2 << 20
+)
+
+func TestMixedWorkAmongFaultsWhileWorkersDie(t *testing.T) {
+	origin, scenarios, ledger, plans := newWorkOrigin(t), workScenarios(t), newLedger(t), plans()
+	config, temporary := filepath.Join(t.TempDir(), "config.yaml"), t.TempDir()
+	testkit.Must(t, os.WriteFile(config, fmt.Appendf(nil, `apis:
+  shop: {base-url: '%s/api', auth: {oauth: {token-url: '%[1]s/token', client-id: soak, client-secret: '{env.SOAK_SECRET}'}}}
+  asked: {base-url: '%s/asked', ask: ['write /**']}`, origin, ledger.URL), 0o600))
 	t.Setenv("SOAK_SECRET", secretMark+"-of-the-client")
+	t.Setenv("TMPDIR", temporary)
 	fresh, server := startReplica(t, "--config="+config), startReplica(t, "--config="+config, "--log-level=DEBUG")
 
+	var right, stopped atomic.Int64
+	as := func(client int, use func(workClient)) {
+		withSession(t, server.url, client, &mcp.ClientOptions{ElicitationHandler: ledger.answerQuestion}, func(session *mcp.ClientSession) {
+			use(workClient{t, session, origin, &right, &stopped})
+		})
+	}
 	killing, stopKilling := context.WithCancel(t.Context())
 	killed := make(chan int)
 	go func() { killed <- killWorkers(killing, server) }()
-	var right, stopped atomic.Int64
 	var running sync.WaitGroup
 	began := time.Now()
-	for client := range clients {
+	for client := range workClients {
 		running.Go(func() {
-			withSession(t, server.url, client, func(session *mcp.ClientSession) {
-				c := workClient{t, session, origin, &right, &stopped}
-				for call := 0; call < callsPerClient && !t.Failed(); call++ {
-					nonce, s := fmt.Sprintf("%d-%d", client, call), scenarios[(client+call)%len(scenarios)]
-					switch {
-					case call == client*callsPerClient/clients:
-						c.expect("read_url", map[string]any{"url": origin + "/hostile", "timeout": 5}, "The response is held")
-					case call%20 == 0:
-						c.logIn(nonce)
-					default:
-						c.expect(s.tool, s.argumentsFor(origin, nonce), s.wantFor(nonce))
-					}
-				}
+			as(client, func(c workClient) {
+				// Two clients in a row differ in their protocol, and share their plans, so each plan is run in both.
+				c.work(client, scenarios, func(turn int) { ledger.run(c.session, plans[(turn*workClients+client)/2%len(plans)]) })
 			})
 		})
 	}
 	running.Wait()
 	stopKilling()
 	kills := <-killed
-	t.Logf("%d right answers in %.0f s; %d workers were killed, which cost %d calls", right.Load(), time.Since(began).Seconds(), kills, stopped.Load())
-	if kills == 0 || stopped.Load() > int64(kills) {
-		t.Error("workers must be killed, and each may cost only its own call")
-	}
-	// Responses are held for longer than this test waits.
+	t.Logf("%d right answers in %.0f s", right.Load(), time.Since(began).Seconds())
+
+	as(0, workClient.displaceHeld)
 	expectIdle(t, server, fresh, settledMemory+heldMemory)
 	testkit.Lacks(t, server.stderr(t), secretMark)
-}
+	left, err := os.ReadDir(temporary)
+	testkit.Must(t, err)
+	testkit.Equal(t, len(left), 0)
 
-// heldMemory is how many MiB the held responses of that test take.
-const heldMemory = 192
+	lost := int(stopped.Load()) + ledger.audit()
+	t.Logf("%d workers were killed, which cost %d calls", kills, lost)
+	testkit.That(t, kills > 0 && lost <= kills, "workers were killed, and each cost at most its own call")
+}
