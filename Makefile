@@ -12,7 +12,7 @@ MCP_REGISTRY  := github.com/modelcontextprotocol/registry@v1.8.21
 # The race detector needs cgo, and cgo needs a C compiler.
 RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/dev/null && echo -race)
 
-.PHONY: build test demo lint cross fuzz interop conformance oauth prism search-quality bench soak jobs dist dist-check clean
+.PHONY: build test demo lint cross fuzz interop conformance oauth prism search-quality bench soak jobs wine dist dist-check clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.releaseVersion=$(VERSION)' -o $(BINARY) ./cmd/fetchmcp
@@ -67,13 +67,16 @@ $(CACHE)/directory: testdata/openapi/queries.tsv
 	archive=$$(npm pack --silent $(word 1,$(document.stripe))) && tar -xzf $$archive --strip-components 2 $$files && rm $$archive
 	mv $@.partial $@
 
-# Needs Linux, Node 20 or later, pdftotext, and Debian's r-doc-pdf or another BENCH_PDF.
+# Needs Linux, Node 20 or later, curl, pdftotext, and Debian's r-doc-pdf and debian-reference-en,
+# or another BENCH_PDF and BENCH_TABLES. BENCH_ONLY names the one part to run.
 bench: build $(CACHE)/peers/node_modules $(CACHE)/extractor/extractor $(addprefix $(CACHE)/documents/,github.json stripe.json kubernetes.json)
+	cp testdata/bench/liteparse.mjs $(CACHE)/peers/
 	go run ./internal/dev/bench -binary $(BINARY) -peers $(CACHE)/peers/node_modules -documents $(CACHE)/documents \
-		-extractor $(CACHE)/extractor/extractor -page $(BENCH_PAGE) -pdf $(BENCH_PDF)
+		-extractor $(CACHE)/extractor/extractor -page $(BENCH_PAGE) -pdf $(BENCH_PDF) -tables $(BENCH_TABLES) -only '$(BENCH_ONLY)'
 
-BENCH_PDF  ?= /usr/share/R/doc/manual/fullrefman.pdf
-BENCH_PAGE ?= $(shell go env GOROOT)/doc/go_spec.html
+BENCH_TABLES ?= /usr/share/debian-reference/debian-reference.en.pdf
+BENCH_PDF    ?= /usr/share/R/doc/manual/fullrefman.pdf
+BENCH_PAGE   ?= $(shell go env GOROOT)/doc/go_spec.html
 
 $(CACHE)/extractor/extractor: testdata/bench/extractor/main.go
 	rm -rf $(@D) && mkdir -p $(@D) && cp $< $(@D)
@@ -86,6 +89,22 @@ soak: build
 # Needs Node 20 or later, gitea, rclone, and Debian's python3-django, docker-registry and prometheus.
 jobs: build $(CACHE)/graphql/node_modules
 	go test -tags jobs -count=1 -v ./internal/dev/jobs -binary $(abspath $(BINARY)) -graphql $(abspath $(CACHE)/graphql)
+
+# Needs Linux on amd64, and Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32.
+WINE_FOLDER := $(abspath $(CACHE)/wine)
+WINE_SHIM   := $(WINE_FOLDER)/drive_c/windows/system32/bcryptprimitives.dll
+WINE        := env WINEPREFIX=$(WINE_FOLDER) WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe= LC_ALL=C.UTF-8 wine
+WINDOWS_GO  := CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go
+
+wine: $(WINE_SHIM)
+	$(WINDOWS_GO) build -o $(WINE_FOLDER)/drive_c/fetchmcp.exe ./cmd/fetchmcp
+	$(WINDOWS_GO) run -exec '$(WINE)' ./internal/dev/demo 'C:\fetchmcp.exe'
+	$(WINDOWS_GO) test -exec '$(WINE)' -tags wine -count=1 -v ./internal/dev/wine -binary 'C:\fetchmcp.exe'
+
+$(WINE_SHIM): internal/dev/wine/testdata/bcryptprimitives.c
+	mkdir -p $(WINE_FOLDER)
+	$(WINE) wineboot --init
+	x86_64-w64-mingw32-gcc -shared -o $@ $<
 
 dist:
 	go run ./internal/dev/dist -version $(VERSION) $(PLATFORMS)
@@ -105,7 +124,7 @@ npm.graphql     := @octokit/graphql-schema@16.0.0 graphql@16.15.0 graphql-yoga@5
 npm.oauth       := oidc-provider@9.16.1
 npm.prism       := $(npm.interop) @stoplight/prism-cli@5.14.2 @readme/oas-examples@8.2.2
 npm.release     := $(npm.interop) @anthropic-ai/mcpb@2.1.2 ajv@8 ajv-formats@3
-npm.peers       := @mcp-get-community/server-curl@0.1.0 @ivotoby/openapi-mcp-server@1.16.1
+npm.peers       := @mcp-get-community/server-curl@0.1.0 @ivotoby/openapi-mcp-server@1.16.1 @llamaindex/liteparse@2.14.7
 
 $(CACHE)/%/node_modules:
 	npm install --prefix $(CACHE)/$* --loglevel=error --no-audit --no-fund --ignore-scripts $(npm.$*)
