@@ -113,6 +113,7 @@ func (s scenario) check(t *testing.T, session *mcp.ClientSession, origin, nonce 
 }
 
 func TestManyClientsAgainstAFaultyOrigin(t *testing.T) {
+	t.Parallel()
 	origin, fresh, server := newOrigin(t), startReplica(t), startReplica(t)
 	var right atomic.Int64
 	var running sync.WaitGroup

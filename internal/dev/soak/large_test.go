@@ -83,20 +83,10 @@ func started(t *testing.T) int {
 	return servers[0]
 }
 
-// processorTime returns what a server and its running workers have had.
-func processorTime(t *testing.T, server int) (total time.Duration) {
-	const userField, systemField, tick = 11, 12, 10 * time.Millisecond
-	for _, pid := range append(child.ChildrenOf(server), server) {
-		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		testkit.Must(t, err)
-		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		for _, field := range []int{userField, systemField} {
-			ticks, err := strconv.Atoi(fields[field])
-			testkit.Must(t, err)
-			total += time.Duration(ticks) * tick
-		}
-	}
-	return total
+func (r reader) processorTime() time.Duration {
+	spent, err := r.ProcessorTime()
+	testkit.Must(r.t, err)
+	return spent
 }
 
 func TestTheEndOfALargeLog(t *testing.T) {
@@ -129,13 +119,13 @@ func TestTurningThePagesOfALargePDF(t *testing.T) {
 	unused := fmt.Sprintf("<</Length %d>>stream\n%s\nendstream", padding, strings.Repeat("\x00", padding))
 	r := newReader(t, pdftest.File{Pages: pdftest.Pages(texts...), Objects: []string{unused}}.Bytes())
 	id := idIn(r.read(`"section":"page=1","timeout":120`))
-	before := processorTime(t, started(t))
+	before := r.processorTime()
 	for page := 2; page <= turns+1; page++ {
 		text, err := r.Call("read_response", fmt.Sprintf(`{"id":%q,"section":"page=%d"}`, id, page))
 		testkit.Must(t, err)
 		testkit.Has(t, text, texts[page-1])
 	}
-	spent := processorTime(t, started(t)) - before
+	spent := r.processorTime() - before
 	t.Logf("%d page turns took %v of processor time", turns, spent)
 	testkit.That(t, spent < time.Second, "that is under a second")
 }
@@ -165,7 +155,7 @@ func TestAFilterThatPassesAlonePassesInCompany(t *testing.T) {
 		return fmt.Sprintf(`"jq":"reduce range(%d) as $n (0; . + 1)","timeout":300`, rounds)
 	}
 	r.read(count(trial))
-	rounds := int(trial * aim / processorTime(t, started(t)))
+	rounds := int(trial * aim / r.processorTime())
 	r.readAtOnce(3*runtime.NumCPU(), count(rounds), strconv.Itoa(rounds))
 }
 

@@ -46,6 +46,7 @@ func TestACompressionBombUnderASmallCap(t *testing.T) {
 const largestCapBound = 2048
 
 func TestEveryCallAtTheLargestCap(t *testing.T) {
+	t.Parallel()
 	const calls, whole = 128, `"received_bytes":52428800`
 	line := "<p class=\"note\">A line of text, with quotes that JSON must escape.</p>\n"
 	body := []byte(strings.Repeat(line, 51<<20/len(line)))
@@ -81,11 +82,19 @@ func endOfReply(url, message string) string {
 		return err.Error()
 	}
 	defer response.Body.Close()
-	reply, err := io.ReadAll(response.Body)
-	if err != nil {
+	var last tail
+	if _, err := io.Copy(&last, response.Body); err != nil {
 		return err.Error()
 	}
-	return end(reply)
+	return string(last)
+}
+
+// A tail keeps the end of what is written to it.
+type tail string
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = tail(end([]byte(string(*t) + end(p))))
+	return len(p), nil
 }
 
 func end(reply []byte) string { return string(reply[max(len(reply)-300, 0):]) }

@@ -29,9 +29,16 @@ type process struct {
 	url, log string
 }
 
+// startReplica serves HTTP, with a temporary folder of its own that must be empty when it has ended.
 func startReplica(t *testing.T, flags ...string) *process {
-	port := testkit.FreePort(t)
-	return start(t, port, *binary, append(flags, "--transport=http", "--port="+port, "--allow-private-host=127.0.0.1", "--log-level=ERROR")...)
+	port, temporary := testkit.FreePort(t), t.TempDir()
+	t.Cleanup(func() {
+		left, err := os.ReadDir(temporary)
+		testkit.Must(t, err)
+		testkit.Equal(t, len(left), 0)
+	})
+	command := []string{"TMPDIR=" + temporary, *binary, "--transport=http", "--port=" + port, "--allow-private-host=127.0.0.1", "--log-level=ERROR"}
+	return start(t, port, "env", append(command, flags...)...)
 }
 
 // start returns once the process answers /healthz on port.

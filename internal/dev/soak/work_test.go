@@ -179,13 +179,14 @@ const (
 )
 
 func TestMixedWorkAmongFaultsWhileWorkersDie(t *testing.T) {
+	t.Parallel()
 	origin, scenarios, ledger, plans := newWorkOrigin(t), workScenarios(t), newLedger(t), plans()
-	config, temporary := filepath.Join(t.TempDir(), "config.yaml"), t.TempDir()
+	folder := t.TempDir()
+	config := filepath.Join(folder, "config.yaml")
 	testkit.Must(t, os.WriteFile(config, fmt.Appendf(nil, `apis:
-  shop: {base-url: '%s/api', auth: {oauth: {token-url: '%[1]s/token', client-id: soak, client-secret: '{env.SOAK_SECRET}'}}}
+  shop: {base-url: '%s/api', auth: {oauth: {token-url: '%[1]s/token', client-id: soak, client-secret: '{file.secret.txt}'}}}
   asked: {base-url: '%s/asked', ask: ['write /**']}`, origin, ledger.URL), 0o600))
-	t.Setenv("SOAK_SECRET", secretMark+"-of-the-client")
-	t.Setenv("TMPDIR", temporary)
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, "secret.txt"), []byte(secretMark+"-of-the-client"), 0o600))
 	fresh, server := startReplica(t, "--config="+config), startReplica(t, "--config="+config, "--log-level=DEBUG")
 
 	var right, stopped atomic.Int64
@@ -214,10 +215,8 @@ func TestMixedWorkAmongFaultsWhileWorkersDie(t *testing.T) {
 
 	as(0, workClient.displaceHeld)
 	expectIdle(t, server, fresh, settledMemory+heldMemory)
+	testkit.Has(t, server.stderr(t), "read_url")
 	testkit.Lacks(t, server.stderr(t), secretMark)
-	left, err := os.ReadDir(temporary)
-	testkit.Must(t, err)
-	testkit.Equal(t, len(left), 0)
 
 	lost := int(stopped.Load()) + ledger.audit()
 	t.Logf("%d workers were killed, which cost %d calls", kills, lost)
