@@ -40,10 +40,13 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 	return Doubt{}, ""
 }
 
-// itemsAgainst counts the items under holder, and reports whether they are fewer than total, which may be that of several lists.
+// itemsAgainst counts the items under holder, and reports whether they are fewer than total, which may be that of any list there, or of all.
 func (p *Page) itemsAgainst(total int, holder string) (items int, fallsShort bool) {
 	inAll := 0
 	for _, list := range listsUnder(p.lists, holder) {
+		if list.length() == total {
+			return total, false
+		}
 		inAll += list.length()
 	}
 	list, found := mainList(p.lists, holder)

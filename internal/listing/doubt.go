@@ -23,8 +23,7 @@ type Doubt struct {
 func Unfollowed(pages []*Page, next string) Doubt {
 	p := pages[len(pages)-1]
 	// A feed links on even when it has run dry, for a later call. But an empty page with a new cursor is only sparse.
-	list, hasList := mainList(p.lists, "")
-	ranDry := len(pages) > 1 && hasList && !hasMembers(list.value)
+	ranDry := len(pages) > 1 && p.isEmpty()
 	if !ranDry && linkHeader(p.Header["Link"], "next") != "" {
 		return Doubt{Evidence: "the Link header names a next page"}
 	}
@@ -78,6 +77,11 @@ func (p *Page) leadsOn(f field) bool {
 	}
 	isEcho := f.value.Type == gjson.String && p.wasSent(f.value) && !strings.HasPrefix(f.name, "next")
 	return !f.isBlank() && !isEcho && !slices.ContainsFunc(p.signs, deniesIt)
+}
+
+func (p *Page) isEmpty() bool {
+	list, found := mainList(p.lists, "")
+	return found && !hasMembers(list.value)
 }
 
 func (p *Page) isNewCursor(f field) bool {

@@ -21,8 +21,10 @@ type envelope struct {
 // order's total does not, and neither does a package called next.
 func (e envelope) bearsOut(f field) bool {
 	company := keep(e.candidates, func(other field) bool { return other.role != f.role })
-	isLink := f.role == pointer && linkIn(f) != ""
+	isLink, isOutermost := f.role == pointer && linkIn(f) != "", e.path == "" || f.inSection
 	switch {
+	case f.isVague && f.role == pointer && f.value.IsObject():
+		return isOutermost && (isLink || len(e.lists) > 0) // further in, it is an item of that name
 	case slices.ContainsFunc(company, isSure):
 		return isSure(f) || len(e.lists) > 0 || isLink
 	case f.role == itemCount && slices.ContainsFunc(e.lists, f.isSumOf):
@@ -30,7 +32,6 @@ func (e envelope) bearsOut(f field) bool {
 	case isSure(f):
 		return true
 	case isLink:
-		isOutermost := e.path == "" || f.inSection
 		return isOutermost || !e.isRecord() || slices.ContainsFunc(e.lists, isJustAList)
 	case e.isRecord() || len(e.lists) == 0:
 		return false
@@ -62,15 +63,25 @@ func (e envelope) hasDataBeside(count field) bool {
 
 // isSumOf reports whether f is the sum of some amount that each item of list has.
 func (f field) isSumOf(list field) bool {
+	const maxSummed = 64 << 10 // an order is short, and each amount costs a pass
+	if len(list.value.Raw) > maxSummed {
+		return false
+	}
 	total, _ := f.number()
+	var amounts []string // as gjson paths
 	for _, amount := range fieldsOf(list.firstItem(), "") {
-		if amount.value.Float() == 0 || recordKeys[amount.name] {
-			continue
+		if amount.value.Float() != 0 && !recordKeys[amount.name] {
+			amounts = append(amounts, gjson.Escape(amount.key))
 		}
+	}
+	if list.firstItem().Type == gjson.Number && !isJustAList(list) {
+		amounts = []string{"@this"}
+	}
+	for _, amount := range amounts {
 		var once, byQuantity float64
 		place, isSerial := 0.0, true
 		for item := range list.value.Values() {
-			value := item.Get(gjson.Escape(amount.key)).Float()
+			value := item.Get(amount).Float()
 			once += value
 			byQuantity += value * member(item, "quantity", "qty").Float()
 			place++

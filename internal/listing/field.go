@@ -71,7 +71,10 @@ func (f field) isFlag() bool {
 }
 
 func (f field) saysMore() bool {
-	return f.role == moreFlag && f.value.Bool() || f.role == lastFlag && !f.value.Bool()
+	if f.value.Bool() {
+		return f.role == moreFlag
+	}
+	return f.role == lastFlag
 }
 
 func (f field) saysNoMore() bool { return (f.role == moreFlag || f.role == lastFlag) && !f.saysMore() }

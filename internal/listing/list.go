@@ -62,14 +62,22 @@ func listsUnder(lists []field, holder string) []field {
 	return keep(lists, func(f field) bool { return isWithin(f.path, holder) })
 }
 
-// mainList returns the list that holder is about: the longest of its own that has a name such as "items", or else the longest.
-func mainList(lists []field, holder string) (_ field, found bool) {
+// mainList returns the list that holder is about. One of its own with a name such as "items"
+// comes first, then one of objects, and then the longest.
+func mainList(lists []field, holder string) (main field, found bool) {
 	lists = listsUnder(lists, holder)
-	if named := keep(lists, func(f field) bool { return isJustAList(f) && f.holder == holder }); len(named) > 0 {
-		lists = named
+	isNamed := func(f field) bool { return isJustAList(f) && f.holder == holder }
+	holdsObjects := func(f field) bool { return f.firstItem().Type == gjson.JSON }
+	for _, isLikelier := range []func(field) bool{isNamed, holdsObjects} {
+		if likelier := keep(lists, isLikelier); len(likelier) > 0 {
+			lists = likelier
+		}
 	}
-	if len(lists) == 0 {
-		return field{}, false
+	most := -1
+	for _, list := range lists {
+		if n := list.length(); n > most {
+			main, most = list, n
+		}
 	}
-	return slices.MaxFunc(lists, func(a, b field) int { return a.length() - b.length() }), true
+	return main, len(lists) > 0
 }

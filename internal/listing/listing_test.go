@@ -78,6 +78,7 @@ func TestLinks(t *testing.T) {
 		"": {
 			`{"next":"Ready? Go on."}`, `{"next":"Why?"}`, `{"next":"See https://a.test/2"}`, `{"next":"/2 is the next step"}`, `{"nextPageToken":"/2w=="}`,
 			`{"post":{"id":1,"tags":["a"],"next":"/2"}}`, `{"rows":[{"next":"/2"}]}`, `{"sites":{"next":"/2"}}`,
+			`{"packages":{"next":{"url":"/2","needs":[]}}}`,
 			`{"a":{"items":[],"next":"/2"},"b":{"items":[],"next":"/3"}}`,
 		},
 	} {
@@ -128,6 +129,7 @@ func TestWhatSpeaksAgainstTheEnd(t *testing.T) {
 		{`{"total":9,"users":{"a":{"n":1},"b":{"n":5}}}`, "and 2 item(s)", byPage},
 		{`{"total":3,"items":[{"n":1},{"n":2}],"tags":["a","b","c","d"]}`, "and 2 item(s)", byPage},
 		{`{"result":[1],"result_info":{"page":1,"total_count":9}}`, `"total_count":9`, ".result_info.page + 1"},
+		{`{"total":9,"issues":[{"id":1}],"labels":["a","b"],"elapsed_ms":4}`, "and 1 item(s)", byPage},
 		{`{"id":"s1","total":9,"results":[1]}`, `"total":9`, byPage},
 		{`{"status":"ok","count":9,"users":[{"id":1}]}`, `"count":9`, byPage},
 		{`?query=a(after:$c) {"a":{"pageInfo":{"hasNextPage":true}}}`, "hasNextPage", "{variables: {c: .endCursor}}"},
@@ -151,6 +153,7 @@ func TestOrdinaryAnswersRaiseNoDoubt(t *testing.T) {
 		{`?limit=0 {"total":9,"a":[]}`}, {"[1]\nContent-Range: bytes 0-2/9"}, {"[1]\nX-Nextjs-Cache: HIT"}, {`{"page":0,"nbPages":1,"hits":[1]}`},
 		{`{"total":2,"users":{"a":{"tags":[1]},"b":{"tags":[]}}}`}, {`{"total":3,"open":[1],"closed":[2,3]}`}, {`{"a":[1],"nextPage":-1}`},
 		{`{"total":9,"options":[{"votes":4},{"votes":5}]}`}, {`{"id":1,"totalPages":12,"tags":["a"]}`}, {`{"tags":["a"],"next":"14.0.0"}`},
+		{`{"rolls":[3,4],"total":7}`}, {`{"total":2,"ids":[7,8],"authors":[{"id":1}]}`},
 		{`{"data":{"stars":{"totalCount":9},"topics":{"nodes":[1]}}}`},
 		{`xml ?continuation-token=t {"R":{"IsTruncated":"false","ContinuationToken":"t"}}`},
 		{`{"total":2,"a":[1]}`, `{"total":2,"a":[2]}`}, {`{"a":[1],"next_cursor":"x"}`, `?cursor=x {"a":[],"next_cursor":"x"}`},

@@ -112,7 +112,7 @@ var (
 	asides   = set("links link columns fields headers sort facets filters included")
 	troubles = set("errors warnings failures")
 	// recordKeys show that an object is a thing, such as an order, and no mere wrapper of a list.
-	recordKeys = set("id uuid name title slug sku number order orderid ordernumber cartid invoice customer currency subtotal tax shipping")
+	recordKeys = set("id uuid name title slug sku number order orderid ordernumber cartid invoice invoiceid invoicenumber customer currency subtotal tax shipping")
 	// statusKeys hold what is about the answer, and is no data.
 	statusKeys = set("code status statuscode message kind object type query version time timestamp maxscore")
 )
@@ -127,8 +127,8 @@ func isBookkeeping(name string) bool {
 var bookkeeping = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		position = `(?:page|offset|start|end|first|last|next|prev|previous|self|current|from|to|before|after|number|count|remaining|empty|` + handles + `)`
-		filler   = `(?:has|is|of|at|total|id|key|index|item|continuation|scroll|` + things + `)`
-		request  = `(?:request|trace|correlation)id|etag|took|ok|success|errors?|warnings?|incomplete(?:results|search)|timedout`
+		filler   = `(?:has|is|of|at|id|key|index|item|continuation|scroll|` + things + `)`
+		request  = `(?:request|trace|correlation)id|etag|took|.*(?:elapsed|duration|(?:query|processing|execution|response)time).*|ok|success|errors?|warnings?|incomplete(?:results|search)|timedout`
 	)
 	return names(filler + `*` + position + `(?:` + position + `|` + filler + `)*|` + request)
 })
