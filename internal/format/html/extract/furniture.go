@@ -22,7 +22,7 @@ func isBriefAndHidden(b *box) bool {
 		return false
 	}
 	before := dom.Previous(n)
-	isAnswer := dom.IsBlock(n) && before != nil && dom.IsHeading(before)
+	isAnswer := dom.IsBlock(n) && before != nil && dom.HeadingLevel(before) > 1
 	return !isAnswer && !dom.Is(atom.Dd, atom.Tr, atom.Td, atom.Th)(n)
 }
 

@@ -30,7 +30,7 @@ type rule struct {
 	declarations []declaration
 	order        int
 
-	isCompiled bool
+	isCompiled, countsSiblings bool
 	// steps are the parts of the selector between descendant combinators.
 	steps       []cascadia.Sel
 	specificity cascadia.Specificity
@@ -140,6 +140,9 @@ func (c *cascade) matches(r *rule, n *html.Node) bool {
 		r.compile()
 	}
 	c.work += len(r.declarations)
+	for sibling := n.Parent.FirstChild; r.countsSiblings && sibling != nil; sibling = sibling.NextSibling {
+		c.work++
+	}
 	last := len(r.steps) - 1
 	if last < 0 || !r.steps[last].Match(n) {
 		return false
@@ -156,6 +159,7 @@ func (c *cascade) matches(r *rule, n *html.Node) bool {
 // compile leaves a selector that it cannot read without steps.
 func (r *rule) compile() {
 	r.isCompiled = true
+	r.countsSiblings = strings.Contains(r.selector, "~") || strings.Contains(r.selector, ":nth") || strings.Contains(r.selector, "-of-type")
 	for text := range split(tightCombinators.Replace(strings.Join(strings.Fields(r.selector), " ")), " ") {
 		step, err := cascadia.Parse(text)
 		if err != nil {

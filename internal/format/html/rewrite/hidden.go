@@ -131,7 +131,7 @@ func (st *styler) canBeOpened(n *html.Node) bool {
 // few words what ornate text beside it shows, or an icon that is alone in a cell.
 func standsForPicture(n *html.Node) bool {
 	const longLabel = 40
-	if dom.HasText(n, longLabel) {
+	if !dom.HasText(n, 1) || dom.HasText(n, longLabel) {
 		return false
 	}
 	isOrnate := func(n *html.Node) bool { return n != nil && dom.Attr(n, "aria-hidden") == "true" && dom.HasText(n, 1) }

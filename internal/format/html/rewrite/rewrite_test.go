@@ -119,9 +119,14 @@ func TestMaskedEmail(t *testing.T) {
 }
 
 func TestSheetsThatAreTooMuchWorkAreReported(t *testing.T) {
-	page, err := html.Parse(strings.NewReader("<style>" + strings.Repeat("p{"+strings.Repeat("display:block;", 100)+"}", 500) + "</style>" + strings.Repeat("<p>", 500)))
-	testkit.Must(t, err)
-	testkit.That(t, !Page(page), "the sheet is not applied in full")
+	for sheet, paragraphs := range map[string]int{
+		strings.Repeat("p{"+strings.Repeat("display:block;", 100)+"}", 500): 500,
+		"p:nth-child(2n){display:none}":                                     5000,
+	} {
+		page, err := html.Parse(strings.NewReader("<style>" + sheet + "</style>" + strings.Repeat("<p>", paragraphs)))
+		testkit.Must(t, err)
+		testkit.That(t, !Page(page), "the sheet is not applied in full")
+	}
 }
 
 func TestNoSheetLosesText(t *testing.T) {
