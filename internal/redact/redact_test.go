@@ -225,3 +225,15 @@ func TestTheFilterPassesOverNoSecret(t *testing.T) {
 		}
 	})
 }
+
+// A server chooses its cookies, and so may choose a secret with countless near misses in a text.
+func TestNoSecretMakesAScanRunAway(t *testing.T) {
+	for _, secret := range []string{strings.Repeat(`\`, 60) + "x", strings.Repeat("a", 5000) + "x"} {
+		text := strings.Repeat(secret[:1], 20_000)
+		s := &scanner{text: text, joins: true}
+		New(secret).scan(s)
+		testkit.That(t, s.steps < 2*maxStepsPerByte*len(text), "the work is bounded by the text's length")
+	}
+	text := strings.Repeat("A", 20_000)
+	testkit.Equal(t, New(strings.Repeat("A", 30)+"x").String(text), text)
+}

@@ -11,6 +11,13 @@ const (
 	maxJoint  = 300
 )
 
+// maxStepsPerByte bounds the work of a scan, after its freeSteps. Only a secret that
+// repeats itself at length can reach it, and a near miss is then masked too.
+const (
+	maxStepsPerByte = 64
+	freeSteps       = 100_000
+)
+
 // wideMask is [Mask] in UTF-16. Zeros stand only between its bytes, so it fits either byte order.
 var wideMask = strings.Join(strings.Split(Mask, ""), "\x00")
 
@@ -24,6 +31,7 @@ type scanner struct {
 	joins bool
 	// starved is set once a reading has run into the end of the text.
 	starved bool
+	steps   int
 }
 
 // A trail is the secrets that begin with what has been read, which is depth bytes of them.
@@ -95,7 +103,12 @@ func (s *scanner) followReadings(t trail, at int) (end int) {
 }
 
 func (s *scanner) followAfter(t trail, r reading) (end int) {
-	if t = s.step(t, r.char); t.mayGoOn() {
+	s.steps++
+	if s.steps > freeSteps+maxStepsPerByte*r.end {
+		return r.end
+	}
+	t = s.step(t, r.char)
+	if t.mayGoOn() {
 		end = s.follow(t, r.end)
 	}
 	if end == 0 && t.isWhole() {
