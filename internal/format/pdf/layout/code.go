@@ -48,7 +48,7 @@ func markCode(lines []line, pitch float32) {
 		for end < len(lines) && !lines[end].isSetOffFrom(&lines[end-1], pitch) {
 			end++
 		}
-		if isListing(lines[start:end]) {
+		if !lines[start].isCode && isListing(lines[start:end]) {
 			for i := start; i < end; i++ {
 				lines[i].isCode = true
 			}
@@ -72,7 +72,7 @@ func isListing(lines []line) bool {
 			calls += strings.Count(text, "(") + strings.Count(text, "=") + strings.Count(text, "{")
 		}
 	}
-	return isIndented && calls > 0 && 2*statements >= len(lines)
+	return isIndented && calls > 0 && 2*statements > len(lines)
 }
 
 // codeMargin returns the left edge of the code that lines start with, as far as it goes down the page.

@@ -78,9 +78,9 @@ var (
 
 // belongs reports whether the hyphen between head and tail is their own, and not
 // a line break's. That leaves two letters or more on each side, and breaks no path,
-// name or compound.
+// option or compound.
 func belongs(head, tail string) bool {
-	if strings.ContainsAny(head+tail, "-/_@") || strings.ContainsFunc(head+tail[:1], unicode.IsDigit) {
+	if strings.ContainsAny(head+tail, "-/") || strings.ContainsFunc(head+tail[:1], unicode.IsDigit) {
 		return true
 	}
 	last, _ := utf8.DecodeLastRuneInString(head)

@@ -127,7 +127,8 @@ func (l *line) typ() Type {
 	for _, p := range l.phrases {
 		for i := range p.words {
 			w := &p.words[i]
-			if mayLackBold := w.fixed || len(w.Text) == 1 || w.isScript(); w.Bold || !mayLackBold {
+			mayLackBold := w.fixed || len(w.Text) == 1 || w.isScript()
+			if w.Bold || !mayLackBold {
 				t.Bold, weighed = t.Bold && w.Bold, true
 			}
 		}

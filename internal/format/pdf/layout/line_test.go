@@ -89,5 +89,6 @@ func TestANameThatEndsAParagraphIsNoCode(t *testing.T) {
 
 func TestCodeInAFontForProse(t *testing.T) {
 	testkit.Equal(t, show(Blocks(pictured("for cup in cups:\n  pour(cup)"))), "`for cup in cups:\n`    pour(cup)")
+	testkit.Equal(t, show(Blocks(pictured("pour(cup)\n  Fills a cup."))), "pour(cup)\nFills a cup.")
 	testkit.Equal(t, show(Blocks(pictured("we will:\n  warm the pot;\n  pour."))), "we will:\nwarm the pot;\npour.")
 }
