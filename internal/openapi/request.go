@@ -67,7 +67,7 @@ func (b *builder) build(wanted []*argument, given map[*argument]gjson.Result) (*
 		v, ok := given[a]
 		v, ok = b.normalise(a, v, ok)
 		switch {
-		case a.fallback != "" && (!ok || jsonx.IsBlank(v)):
+		case !ok && a.fallback != "":
 			v, b.Defaulted = gjson.Parse(a.fallback), append(b.Defaulted, a.key)
 		case !ok && a.required:
 			return nil, fmt.Errorf("the required argument %s is missing", a.key)

@@ -236,11 +236,14 @@ func TestARequiredParameterWithADefaultMayBeLeftOut(t *testing.T) {
 		{name: tag, in: query, required: true, schema: {type: array, default: a}},
 		{name: C, in: header, required: true, schema: {type: integer, default: "2"}},
 		{name: optional, in: query, schema: {default: 1}}]}}`)
-	for _, arguments := range []string{"{}", `{"user":null,"api-version":"","C":"null"}`} {
+	for _, arguments := range []string{"{}", `{"user":null,"api-version":null,"C":"null"}`} {
 		req := build(t, op, arguments)
 		testkit.Equal(t, req.URL.RequestURI()+" "+req.Header.Get("C"), "/v1/me?api-version=2024-01-01&tag=a 2")
 	}
 	testkit.Has(t, build(t, op, `{"api-version":"7"}`).URL.RawQuery, "api-version=7&")
+	emptied := build(t, op, `{"user":"u","api-version":"","tag":"t","C":1}`)
+	testkit.Equal(t, emptied.URL.RawQuery, "api-version=&tag=t")
+	testkit.Equal(t, emptied.Defaulted, nil)
 	schemas, err := InputSchemas([]*Operation{op})
 	testkit.Must(t, err)
 	testkit.Lacks(t, schemas[0], "required")
