@@ -60,7 +60,8 @@ func Start(ctx context.Context, configs []Config, client *fetch.Client, log *slo
 			go run(a)
 			return a
 		}}
-		e.latest, c.entries = e.load(), append(c.entries, e)
+		e.latest = e.load()
+		c.entries = append(c.entries, e)
 	}
 	return c
 }

@@ -29,7 +29,11 @@ func (a *API) loadGraphQL(ctx context.Context, log *slog.Logger) error {
 	if err := a.client.Describe(name, fetch.Description{}); err != nil { // a schema says nothing that a request waits for
 		return err
 	}
-	schema, err := a.readSchema(ctx)
+	written, err := a.readSchema(ctx)
+	if err != nil {
+		return err
+	}
+	schema, err := graphql.ReadSchema([]byte(written))
 	if err != nil {
 		return err
 	}
@@ -39,25 +43,21 @@ func (a *API) loadGraphQL(ctx context.Context, log *slog.Logger) error {
 	return nil
 }
 
-func (a *API) readSchema(ctx context.Context) (*graphql.Schema, error) {
-	var data []byte
-	var err error
+// readSchema returns the schema's text, from wherever the operator said.
+func (a *API) readSchema(ctx context.Context) (string, error) {
 	switch c := &a.config; {
 	case c.SpecPath != "":
-		data, err = openapi.ReadFile(c.SpecPath)
+		return openapi.ReadFile(c.SpecPath)
 	case c.SpecURL != nil && c.SpecURL.String() != c.BaseURL.String():
-		data, err = a.download(ctx, c.SpecURL)
-	default:
-		return a.introspect(ctx, true)
+		data, err := a.download(ctx, c.SpecURL)
+		return string(data), err
 	}
-	if err != nil {
-		return nil, err
-	}
-	return graphql.ReadSchema(data)
+	data, err := a.introspect(ctx, true)
+	return string(data), err
 }
 
 // introspect asks the endpoint for its schema.
-func (a *API) introspect(ctx context.Context, withDeprecatedArguments bool) (*graphql.Schema, error) {
+func (a *API) introspect(ctx context.Context, withDeprecatedArguments bool) ([]byte, error) {
 	const maxCause = 200
 	ctx, done := context.WithCancel(ctx)
 	defer done()
@@ -75,7 +75,7 @@ func (a *API) introspect(ctx context.Context, withDeprecatedArguments bool) (*gr
 	problems := gjson.GetBytes(data, "errors.#.message")
 	switch {
 	case gjson.GetBytes(data, "data.__schema.types").IsArray():
-		return graphql.ReadSchema(data)
+		return data, nil
 	case withDeprecatedArguments && graphql.RefusesDeprecatedArguments(problems.Raw):
 		return a.introspect(ctx, false)
 	}
@@ -100,9 +100,6 @@ func post(endpoint *url.URL, request graphql.Request) *fetch.Request {
 
 func (a *API) findMember(name string) (*Operation, error) {
 	member, err := a.guide.Find(name)
-	if err != nil && errclass.Of(err).Type == errclass.Other && !errors.Is(err, graphql.ErrSubscription) {
-		return nil, unknown(err.Error())
-	}
 	if err != nil {
 		return nil, asInvalid("", err)
 	}
@@ -174,7 +171,7 @@ func readGraphQL(arguments gjson.Result) (r graphql.Request, strays []string, er
 func (a *API) graphQLSummary(size int) string {
 	list := func(kind string) string {
 		names := a.guide.Roots(kind)
-		return fmt.Sprintf("%s (%d): %s", kind, len(names), content.Abridge(cmp.Or(strings.Join(names, ", "), "none"), size/2))
+		return fmt.Sprintf("Its %s fields (%d): %s.", kind, len(names), content.Abridge(cmp.Or(strings.Join(names, ", "), "none"), size/2))
 	}
-	return fmt.Sprintf("%[1]s: GraphQL, sent with %[1]s.%[2]s. Fields of %s. Of %s", a.config.Name, graphql.Endpoint, list(graphql.Query), list(graphql.Mutation))
+	return fmt.Sprintf("%[1]s: GraphQL, sent with %[1]s.%[2]s. %s %s", a.config.Name, graphql.Endpoint, list(graphql.Query), list(graphql.Mutation))
 }

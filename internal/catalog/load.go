@@ -63,7 +63,8 @@ func (a *API) read(ctx context.Context, reserved []string, log *slog.Logger) (ba
 	if err != nil {
 		return nil, nil, err
 	}
-	if a.Title, base = document.Title, c.BaseURL; base == nil {
+	a.Title, base = document.Title, c.BaseURL
+	if base == nil {
 		base, err = document.BaseURL()
 	}
 	switch {

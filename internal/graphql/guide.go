@@ -19,6 +19,8 @@ type Guide struct {
 	// api starts every name.
 	api     string
 	permits func(kind, field string) error
+	// roots has the root fields that are served, by their kind.
+	roots map[string]ast.FieldList
 	// ways has the shortest from a permitted root field to each type that has one, and reached those types, nearest first.
 	ways    map[*ast.Definition]*way
 	reached []*ast.Definition
@@ -26,7 +28,12 @@ type Guide struct {
 
 // NewGuide returns the guide to the API of this name. Permits refuses the root fields that are not served.
 func NewGuide(api string, s *Schema, permits func(kind, field string) error) *Guide {
-	g := &Guide{Schema: s, api: api, permits: permits}
+	g := &Guide{Schema: s, api: api, permits: permits, roots: map[string]ast.FieldList{}}
+	for _, kind := range []string{Query, Mutation} {
+		if root := s.root(kind); root != nil {
+			g.roots[kind] = slices.DeleteFunc(ownFields(root), func(f *ast.FieldDefinition) bool { return permits(kind, f.Name) != nil })
+		}
+	}
 	g.findWays()
 	return g
 }
@@ -70,24 +77,22 @@ func (g *Guide) kindOf(t *ast.Definition) string {
 
 // served returns t's fields, without the root fields that are refused.
 func (g *Guide) served(t *ast.Definition) ast.FieldList {
-	kind := g.kindOf(t)
-	return slices.DeleteFunc(ownFields(t), func(f *ast.FieldDefinition) bool { return kind != "" && g.permits(kind, f.Name) != nil })
+	if kind := g.kindOf(t); kind != "" {
+		return g.roots[kind]
+	}
+	return t.Fields
 }
 
 // Roots returns the names of the root fields of a kind that are served.
 func (g *Guide) Roots(kind string) (names []string) {
-	for _, field := range g.rootFields(kind) {
+	for _, field := range g.roots[kind] {
 		names = append(names, field.Name)
 	}
 	return names
 }
 
-func (g *Guide) rootFields(kind string) ast.FieldList {
-	if g.root(kind) == nil {
-		return nil
-	}
-	return g.served(g.root(kind))
-}
+// orSearch ends the error for a name that the schema lacks.
+const orSearch = "; search_operations finds a field by what it does"
 
 // Find returns the member of this name. A root field may go without its kind.
 func (g *Guide) Find(name string) (Member, error) {
@@ -97,6 +102,8 @@ func (g *Guide) Find(name string) (Member, error) {
 	typeName, fieldName, hasField := strings.Cut(name, ".")
 	owner := cmp.Or(g.root(typeName), g.types.Types[typeName])
 	switch {
+	case owner != nil && owner == g.types.Subscription:
+		return Member{}, ErrSubscription
 	case owner != nil && hasField:
 		return g.fieldOf(owner, fieldName)
 	case owner != nil:
@@ -108,16 +115,14 @@ func (g *Guide) Find(name string) (Member, error) {
 		}
 	}
 	names := append([]string{Endpoint, Query, Mutation}, slices.Sorted(maps.Keys(g.types.Types))...)
-	return Member{}, fmt.Errorf("the schema has no type or root field %q%s", typeName, suggestion(typeName, names))
+	return Member{}, fmt.Errorf("the schema has no type or root field %q%s%s", typeName, suggestion(typeName, names), orSearch)
 }
 
 func (g *Guide) fieldOf(owner *ast.Definition, name string) (Member, error) {
 	m := Member{kind: g.kindOf(owner), owner: owner, field: owner.Fields.ForName(name)}
 	switch {
-	case m.kind == Subscription:
-		return m, ErrSubscription
 	case m.field == nil:
-		return m, fmt.Errorf("%s has no field %q%s", owner.Name, name, suggestion(name, memberNames(owner)))
+		return m, fmt.Errorf("%s has no field %q%s%s", owner.Name, name, suggestion(name, memberNames(owner)), orSearch)
 	case m.kind != "":
 		return m, g.permits(m.kind, name)
 	}
@@ -146,7 +151,7 @@ type Field struct {
 func (g *Guide) Fields() []Field {
 	var fields []Field
 	for _, kind := range []string{Query, Mutation} {
-		for _, f := range g.rootFields(kind) {
+		for _, f := range g.roots[kind] {
 			fields = append(fields, g.searchable(Member{kind, g.root(kind), f}, 0))
 		}
 	}

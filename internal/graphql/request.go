@@ -94,8 +94,12 @@ func (s *Schema) validate(d *document, size int) error {
 		}
 		problems = append(problems, problem)
 	}
-	if len(problems) > 0 {
-		return fmt.Errorf("the schema does not allow the document:\n%s", strings.Join(problems, "\n"))
+	if len(problems) == 0 {
+		return nil
 	}
-	return nil
+	listed := strings.Join(problems, "\n")
+	if !strings.Contains(listed, "Did you mean") {
+		listed += "\ndescribe_operation gives any type's fields, and a call to copy."
+	}
+	return fmt.Errorf("the schema does not allow the document:\n%s", listed)
 }

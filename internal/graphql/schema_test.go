@@ -86,6 +86,7 @@ func TestCheck(t *testing.T) {
 		{"{ teas(knid: BLACK) { nodes { id } } }", "", `Did you mean "kind"`},
 		{"{ teas(kind: BLAK) { nodes { id } } }", "", `"BLACK"`},
 		{`{ node(id: 1) { stock } }`, "", `inline fragment on "Tea"`},
+		{"{ teas { stock } }", "", "describe_operation"},
 		{"{ customer { name } }", "", `"email"`},
 		{"{ a b c d e f g }", "", "There are more errors."},
 		{"{ teaz }" + strings.Repeat(" ", maxSuggesting), "", `type "Query". (line`},

@@ -38,7 +38,7 @@ func (g *Guide) findWays() {
 				byCost[cost] = append(byCost[cost], w)
 			}
 		}
-		for _, f := range g.rootFields(kind) {
+		for _, f := range g.roots[kind] {
 			offer(&way{field: f, to: g.typeOf(f.Type), kind: kind, steps: 1}, g.cost(f))
 		}
 		for len(byCost) > 0 {

@@ -29,7 +29,7 @@ func (f form) ownMembers(maxEnum int) string {
 		case "minimum", "maximum":
 			kind = jsonx.Number
 		}
-		if value, ok := jsonx.As(gjson.Parse(keyword.raw), kind); ok && len(value.Raw) <= fullDetail.argumentAbout {
+		if value, ok := jsonx.As(gjson.Parse(keyword.Raw), kind); ok && len(value.Raw) <= fullDetail.argumentAbout {
 			members.Add(keyword.key, jsonx.Compact(value.Raw))
 		}
 	}
@@ -66,8 +66,8 @@ func (r *renderer) about(s *schema, written string, limit int) string {
 		description += " Binary content, given as base64."
 	}
 	for _, keyword := range s.keywords {
-		if label := repeatedKeywords[keyword.key]; label != "" && keyword.raw != "null" && len(keyword.raw) <= maxValue {
-			description += " " + label + ": " + cmp.Or(keyword.scalar(), jsonx.Compact(keyword.raw)) + "."
+		if label := repeatedKeywords[keyword.key]; label != "" && keyword.Raw != "null" && len(keyword.Raw) <= maxValue {
+			description += " " + label + ": " + cmp.Or(keyword.scalar(), jsonx.Compact(keyword.Raw)) + "."
 		}
 	}
 	return strings.TrimSpace(description)

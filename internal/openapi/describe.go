@@ -173,7 +173,7 @@ func (op *Operation) describeResponse(steps string, budget int) (Description, er
 	case err != nil:
 		d.Text += "its schema cannot be read: " + content.Abridge(err.Error(), maxNote)
 	case len(c.objectsIn(p.schema)) == 0 && first.example != nil:
-		d.Text += "for example " + content.Abridge(jsonx.Compact(first.example.raw), budget)
+		d.Text += "for example " + content.Abridge(jsonx.Compact(first.example.Raw), budget)
 	case len(p.schema.forms()) == 0:
 		d.Text += content.Abridge(cmp.Or(strings.Join(strings.Fields(plain(first.about)), " "), "the document gives no shape"), maxNote)
 	default:

@@ -31,15 +31,15 @@ func ownKeywords(n *node) *schema {
 		case "description":
 			s.description = member.scalar()
 		case "nullable", "x-nullable":
-			s.nullable = s.nullable || member.raw == "true"
+			s.nullable = s.nullable || member.Raw == "true"
 		case "readOnly":
-			s.readOnly = member.raw == "true"
+			s.readOnly = member.Raw == "true"
 		case "writeOnly":
-			s.writeOnly = member.raw == "true"
+			s.writeOnly = member.Raw == "true"
 		case "const":
-			s.enum = []string{jsonx.Compact(member.raw)}
+			s.enum = []string{jsonx.Compact(member.Raw)}
 		case "enum":
-			for value := range gjson.Parse(member.raw).Values() {
+			for value := range gjson.Parse(member.Raw).Values() {
 				s.enum = append(s.enum, jsonx.Compact(value.Raw))
 			}
 		case "format", "default", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems":
@@ -70,12 +70,12 @@ func (s *schema) readFields(n, keyword *node) {
 			s.properties = append(s.properties, property{name: field.key, node: field})
 		}
 	case "patternProperties", "unevaluatedProperties":
-		s.open = s.open || keyword.raw != "false"
+		s.open = s.open || keyword.Raw != "false"
 	case "additionalProperties":
 		if n.get("patternProperties") != nil {
 			return // it speaks only of the fields that match no pattern
 		}
-		s.closed, s.open = keyword.raw == "false", keyword.raw != "false"
+		s.closed, s.open = keyword.Raw == "false", keyword.Raw != "false"
 		if keyword.isObject() {
 			s.extra = keyword
 		}

@@ -1,10 +1,9 @@
 package openapi
 
 import (
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 )
 
 // indexFrom is the number of members from which a map beats a scan.
@@ -14,8 +13,8 @@ const indexFrom = 16
 // of a large document describes responses, and is seldom looked at.
 // Methods accept a nil node, which stands for a missing value.
 type node struct {
+	jsonx.Tree
 	key  string // its name, or its index in an array
-	raw  string
 	file *file
 
 	children []*node
@@ -23,8 +22,8 @@ type node struct {
 	schema   *schema // set when the node is compiled as one
 }
 
-func (n *node) isObject() bool { return n != nil && strings.HasPrefix(n.raw, "{") }
-func (n *node) isArray() bool  { return n != nil && strings.HasPrefix(n.raw, "[") }
+func (n *node) isObject() bool { return n != nil && strings.HasPrefix(n.Raw, "{") }
+func (n *node) isArray() bool  { return n != nil && strings.HasPrefix(n.Raw, "[") }
 
 // members returns an object's or an array's values, in order.
 func (n *node) members() []*node {
@@ -33,11 +32,8 @@ func (n *node) members() []*node {
 	}
 	if n.children == nil {
 		n.children = make([]*node, 0, 4)
-		for key, value := range (gjson.Result{Type: gjson.JSON, Raw: n.raw}).All() {
-			if n.isArray() {
-				key.Str = strconv.Itoa(len(n.children))
-			}
-			n.children = append(n.children, &node{key: key.Str, raw: value.Raw, file: n.file})
+		for key, value := range n.Members() {
+			n.children = append(n.children, &node{Tree: value, key: key, file: n.file})
 		}
 		if len(n.children) >= indexFrom {
 			n.index = make(map[string]*node, len(n.children))
@@ -50,7 +46,7 @@ func (n *node) members() []*node {
 }
 
 // unsplit returns a copy of n whose members take no memory until they are asked for.
-func (n *node) unsplit() *node { return &node{key: n.key, raw: n.raw, file: n.file} }
+func (n *node) unsplit() *node { return &node{Tree: n.Tree, key: n.key, file: n.file} }
 
 // get returns the member called key, or nil if it is missing or null.
 func (n *node) get(key string) *node {
@@ -64,7 +60,7 @@ func (n *node) get(key string) *node {
 			}
 		}
 	}
-	if found == nil || found.raw == "null" {
+	if found == nil || found.Raw == "null" {
 		return nil
 	}
 	return found
@@ -72,13 +68,10 @@ func (n *node) get(key string) *node {
 
 // scalar returns a string's content, or a number or boolean as written.
 func (n *node) scalar() string {
-	switch {
-	case n == nil || n.isObject() || n.isArray():
+	if n == nil || n.isObject() || n.isArray() {
 		return ""
-	case n.raw[0] == '"':
-		return gjson.Parse(n.raw).Str
 	}
-	return n.raw
+	return n.Text()
 }
 
 func (n *node) text(key string) string { return n.get(key).scalar() }

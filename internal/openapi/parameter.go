@@ -130,7 +130,7 @@ func (a *argument) takeDefault() {
 	if !a.required || at < 0 {
 		return
 	}
-	value := gjson.Parse(a.schema.keywords[at].raw)
+	value := gjson.Parse(a.schema.keywords[at].Raw)
 	if a.schema.is(jsonx.Array) && !value.IsArray() {
 		value = gjson.Parse("[" + value.Raw + "]")
 	}
@@ -189,7 +189,8 @@ func nameArguments(parameters, fields []*argument) []*argument {
 		taken[field.name] = true
 	}
 	for i, a := range arguments {
-		if names[i] = a.name; a.parameter != nil && taken[a.name] {
+		names[i] = a.name
+		if a.parameter != nil && taken[a.name] {
 			names[i] = a.qualifiedName()
 		}
 		taken[a.name] = true

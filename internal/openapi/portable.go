@@ -35,7 +35,8 @@ func InputSchemas(operations []*Operation) ([]string, error) {
 			r.body = op.body
 			shallowest, fits := r.render(op.arguments, 0, MaxSize)
 			schemas[i] = r.deepen(shallowest, op.arguments, budget).text
-			if total += len(schemas[i]); total > MaxSize || !fits {
+			total += len(schemas[i])
+			if total > MaxSize || !fits {
 				return nil, fmt.Errorf("its tools' schemas expand past the limit of %s", content.Size(MaxSize))
 			}
 		}

@@ -56,7 +56,7 @@ func fingerprint(object *schema) uint64 {
 	for _, p := range object.properties {
 		maphash.WriteComparable(&hash, p.node.file)
 		_, _ = hash.WriteString(p.name) // it never fails
-		_, _ = hash.WriteString(p.node.raw)
+		_, _ = hash.WriteString(p.node.Raw)
 	}
 	return hash.Sum64()
 }

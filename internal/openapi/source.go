@@ -80,69 +80,89 @@ func (l *loader) load(location string) *file {
 	}
 	f := &file{location: location}
 	l.loaded[location] = f
-	data, err := l.read(location)
-	if l.size += len(data); l.size > MaxSize {
-		err = ErrTooLarge
-	}
-	f.err = err
-	if err == nil {
-		f.root = &node{file: f}
-		f.root.raw, f.err = toJSON(data)
-	}
+	f.root = &node{file: f}
+	f.root.Tree, f.err = l.parse(location)
 	if errors.Is(f.err, ErrTooLarge) || errors.Is(f.err, yamlx.ErrTooDeep) || errors.Is(f.err, yamlx.ErrAliases) {
 		l.exceeded = cmp.Or(l.exceeded, f.err)
 	}
 	return f
 }
 
-func (l *loader) read(location string) ([]byte, error) {
+func (l *loader) parse(location string) (jsonx.Tree, error) {
 	if l.size > MaxSize {
-		return nil, ErrTooLarge
+		return jsonx.Tree{}, ErrTooLarge
 	}
+	written, err := l.read(location)
+	l.size += len(written)
+	switch {
+	case l.size > MaxSize:
+		return jsonx.Tree{}, ErrTooLarge
+	case err != nil:
+		return jsonx.Tree{}, err
+	}
+	return toJSON(written)
+}
+
+func (l *loader) read(location string) (string, error) {
 	if l.source.Data != nil {
-		return l.source.Data, nil
+		return string(l.source.Data), nil
 	}
 	if l.source.URL == nil {
 		return ReadFile(location)
 	}
 	u, err := weburl.Parse(location)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return l.source.Fetch(u)
+	data, err := l.source.Fetch(u)
+	return string(data), err
 }
 
-// ReadFile reads a local document, which may be a pipe. It stops just past [MaxSize].
-func ReadFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if info.Size() > MaxSize {
-			return nil, ErrTooLarge
-		}
-		return os.ReadFile(path)
-	}
-	stream, err := os.Open(path) // a pipe, such as a shell's <(…), has no size
+// ReadFile reads a local document of up to [MaxSize], which may be a pipe.
+func ReadFile(path string) (string, error) {
+	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	defer stream.Close()
-	return io.ReadAll(io.LimitReader(stream, MaxSize+1))
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	if info.Size() > MaxSize {
+		return "", ErrTooLarge
+	}
+	var written strings.Builder
+	written.Grow(int(info.Size()))
+	_, err = io.Copy(&written, io.LimitReader(f, MaxSize+1))
+	if written.Len() > MaxSize {
+		return "", ErrTooLarge
+	}
+	return written.String(), err
 }
 
-// toJSON returns a JSON or YAML file as JSON text.
-func toJSON(data []byte) (string, error) {
-	decoded := text.Decode(data, "", false)
-	if decoded.Lossy {
-		line := strings.Count(decoded.String[:strings.IndexRune(decoded.String, '\uFFFD')], "\n") + 1
-		return "", fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
+// toJSON reads a file of JSON or YAML.
+func toJSON(written string) (jsonx.Tree, error) {
+	if tree, isJSON := jsonx.NewTree(written, yamlx.MaxNesting); isJSON {
+		return tree, nil
 	}
-	switch written := decoded.String; {
-	case jsonx.ValidWithin(written, yamlx.MaxNesting):
-		return strings.TrimSpace(written), nil
+	decoded := text.Decode([]byte(written), "", false)
+	written = decoded.String
+	var err error
+	switch {
+	case decoded.Lossy:
+		line := strings.Count(written[:strings.IndexRune(written, '\uFFFD')], "\n") + 1
+		err = fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
 	case jsonx.TooDeep(written, yamlx.MaxNesting):
-		return "", yamlx.ErrTooDeep
-	default:
-		return yamlx.ToJSON(written)
+		err = yamlx.ErrTooDeep
+	case !jsonx.Valid(written): // or else it was JSON after a byte order mark
+		written, err = yamlx.ToJSON(written)
 	}
+	if err != nil {
+		return jsonx.Tree{}, err
+	}
+	tree, _ := jsonx.NewTree(written, jsonx.MaxDepth) // it is valid by now
+	return tree, nil
 }
 
 // resolve follows n's $ref, and the target's in turn, to a node that has none.

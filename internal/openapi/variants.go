@@ -165,7 +165,7 @@ func (c *compiler) absorb(s *schema, choices [][]*schema) {
 func (p *property) widen(other property) {
 	p.unchecked, p.schema = p.unchecked || other.unchecked, nil
 	for _, n := range append([]*node{other.node}, other.others...) {
-		same := func(known *node) bool { return known.raw == n.raw && known.file == n.file }
+		same := func(known *node) bool { return known.Raw == n.Raw && known.file == n.file }
 		if !same(p.node) && !slices.ContainsFunc(p.others, same) {
 			p.others = append(slices.Clip(p.others), n)
 		}
