@@ -51,15 +51,21 @@ func (p phrase) share(words wordSet) float64 {
 }
 
 // entriesOf needs the index's postings.
-func (index *Index) entriesOf(subjects []subject) []entry {
+func (index *Index) entriesOf(subjects []subject, known stemCache) []entry {
 	rarities := map[string]float64{}
-	phraseOf := func(stems []string) (p phrase) {
+	rarityOf := func(word string) float64 {
+		rarity, ok := rarities[word]
+		if !ok {
+			rarity = math.Log(float64(len(subjects)+1) / float64(max(index.uses(word), 1)))
+			rarities[word] = rarity
+		}
+		return rarity
+	}
+	phraseOf := func(stems []string) phrase {
+		p := make(phrase, 0, len(stems))
 		for _, word := range stems {
-			if _, ok := rarities[word]; !ok {
-				rarities[word] = math.Log(float64(len(subjects)+1) / float64(max(index.uses(word), 1)))
-			}
 			if plainVerbs[word] == unstated {
-				p = append(p, weighted{word, rarities[word]})
+				p = append(p, weighted{word, rarityOf(word)})
 			}
 		}
 		return p
@@ -74,7 +80,7 @@ func (index *Index) entriesOf(subjects []subject) []entry {
 	entries := make([]entry, len(subjects))
 	for i, s := range subjects {
 		r := routes[i]
-		titled, named, resource := stems(s.title), stems(s.id), stems(r.resource())
+		titled, named, resource := known.of(s.title), known.of(s.id), known.of(r.resource())
 		e := entry{
 			Target: s.Target, isDeprecated: s.isDeprecated, steps: s.steps,
 			title: phraseOf(titled), name: phraseOf(named), object: parse(s.title).object(),

@@ -47,19 +47,19 @@ var (
 
 func newIndex(name string, subjects []subject) *Index {
 	index := &Index{postings: map[string][]posting{}}
-	known := map[string][]string{} // documents repeat their prose
-	for i, s := range subjects {
-		fields := map[string]fieldSet{}
-		add := func(field fieldSet, texts ...string) {
-			for _, text := range texts {
-				if _, ok := known[text]; !ok {
-					known[text] = stems(link.ReplaceAllString(text, ""))
-				}
-				for _, word := range known[text] {
-					fields[word] |= field
-				}
+	known, fields := stemCache{}, map[string]fieldSet{}
+	add := func(field fieldSet, texts ...string) {
+		for _, text := range texts {
+			if strings.Contains(text, "://") {
+				text = link.ReplaceAllString(text, "")
+			}
+			for _, word := range known.of(text) {
+				fields[word] |= field
 			}
 		}
+	}
+	for i, s := range subjects {
+		clear(fields)
 		const maxDescription = 400 // boilerplate ends long ones
 		vocabulary := s.vocabulary()
 		add(inTitle, s.title)
@@ -75,7 +75,7 @@ func newIndex(name string, subjects []subject) *Index {
 		}
 	}
 	index.words = slices.Sorted(maps.Keys(index.postings))
-	index.entries = index.entriesOf(subjects)
+	index.entries = index.entriesOf(subjects, known)
 	return index
 }
 

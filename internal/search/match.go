@@ -102,8 +102,8 @@ func (index *Index) readings(t term) wordSet {
 			readings[word] = relatedWord
 		}
 	}
-	for _, word := range t.joined {
-		readings[word] = 1
+	for i, word := range t.around[1:] {
+		readings[stem(t.around[i]+word)] = 1
 	}
 	readings[t.stem] = 1
 	return readings

@@ -49,8 +49,8 @@ type query struct {
 // A term is one word of a query.
 type term struct {
 	stem string
-	// joined are the compounds that it makes with its neighbours: "pull request" may be "pullrequests".
-	joined []string
+	// around is the word itself and its neighbours, with which it may make a compound: "pull request" may be "pullrequests".
+	around []string
 	// isVerb marks the word that gave the action, and isObject the one that names what is acted on.
 	isVerb, isObject bool
 	// isPlain marks a word that the right operation is as likely to lack.
@@ -69,10 +69,10 @@ func parse(text string) query {
 	for i, word := range words {
 		inPhrase = inPhrase && (object < 0 || !slices.Contains(prepositions, word))
 		repeatsVerb := word == "new" && q.action == creating
-		if repeatsVerb || isStopWord(word) && word != "my" {
+		if repeatsVerb || stopWords[word] && word != "my" {
 			continue
 		}
-		t := term{stem: stem(word), joined: compounds(words, i), isVerb: i == 0 && q.action != unstated && word != "who"}
+		t := term{stem: stem(word), around: words[max(i-1, 0):min(i+2, len(words))], isVerb: i == 0 && q.action != unstated && word != "who"}
 		t.isPlain = word == "my" || t.isVerb && plainVerbs[t.stem] != unstated
 		if inPhrase && !t.isVerb && !t.isPlain {
 			object, q.number, inPhrase = len(q.terms), -1, word != "who"
@@ -101,16 +101,6 @@ func actionAsked(words []string) action {
 		return acting
 	}
 	return unstated
-}
-
-func compounds(words []string, at int) (joined []string) {
-	if at > 0 {
-		joined = append(joined, stem(words[at-1]+words[at]))
-	}
-	if at+1 < len(words) {
-		joined = append(joined, stem(words[at]+words[at+1]))
-	}
-	return joined
 }
 
 func (q query) object() string {

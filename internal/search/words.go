@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // abbreviations are spelled out in documents and queries alike.
@@ -21,31 +22,43 @@ var (
 	fillers     = strings.Fields("am and are be can details do does has have i information is it its many much or please s there up want")
 )
 
-func isStopWord(word string) bool {
-	return slices.Contains(prepositions, word) || slices.Contains(determiners, word) || slices.Contains(fillers, word)
-}
+var stopWords = func() map[string]bool {
+	set := map[string]bool{}
+	for _, word := range slices.Concat(prepositions, determiners, fillers) {
+		set[word] = true
+	}
+	return set
+}()
 
 // split returns the words of prose, camelCase or a path, in lower case.
 func split(text string) []string {
-	var spaced strings.Builder
-	var last rune
+	const usualWord = 5
+	text = strings.ToValidUTF8(text, " ")
+	words := make([]string, 0, len(text)/usualWord+1)
+	start, last := 0, ' '
 	for at, r := range text {
-		if unicode.IsUpper(r) && endsWord(last, text[at+1:]) {
-			spaced.WriteByte(' ')
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			words, start = appendWord(words, text[start:at]), at+utf8.RuneLen(r)
+		case unicode.IsUpper(r) && endsWord(last, text[at+1:]):
+			words, start = appendWord(words, text[start:at]), at
 		}
-		spaced.WriteRune(unicode.ToLower(r))
 		last = r
 	}
-	var words []string
-	for word := range strings.FieldsFuncSeq(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		singular := strings.TrimSuffix(word, "s")
-		if long, ok := abbreviations[singular]; ok {
-			words = append(words, strings.Fields(long+word[len(singular):])...)
-		} else {
-			words = append(words, word)
-		}
+	return appendWord(words, text[start:])
+}
+
+// appendWord spells out an abbreviation, and leaves out an empty word.
+func appendWord(words []string, word string) []string {
+	if word == "" {
+		return words
 	}
-	return words
+	word = strings.ToLower(word)
+	singular := strings.TrimSuffix(word, "s")
+	if long, ok := abbreviations[singular]; ok {
+		return append(words, strings.Fields(long+word[len(singular):])...)
+	}
+	return append(words, word)
 }
 
 // endsWord reports whether last ends a word, when a capital and then rest follow it.
@@ -61,13 +74,26 @@ func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 
 // stems returns the distinct stems of the words in text that mean something.
 func stems(text string) []string {
-	var stems []string
-	for _, word := range split(text) {
-		if s := stem(word); !isStopWord(word) && !slices.Contains(stems, s) {
+	words := split(text)
+	stems := words[:0]
+	for _, word := range words {
+		if s := stem(word); !stopWords[word] && !slices.Contains(stems, s) {
 			stems = append(stems, s)
 		}
 	}
 	return stems
+}
+
+// A stemCache has the stems of each text so far, since documents repeat their prose.
+type stemCache map[string][]string
+
+func (c stemCache) of(text string) []string {
+	known, ok := c[text]
+	if !ok {
+		known = stems(text)
+		c[text] = known
+	}
+	return known
 }
 
 func isPlural(word string) bool {
