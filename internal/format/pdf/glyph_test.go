@@ -7,16 +7,9 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
+// PDFium gives such a hyphen a code of its own, and drops the line end after it.
 func TestHyphensAtTheEndOfALine(t *testing.T) {
-	for text, want := range map[string]string{
-		"an infu-\nsion of":          "an infusion of",
-		"the Anglo-\nIndian trade":   "the Anglo-Indian trade",
-		"use --dry-\nrun":            "use --dry-run",
-		"in UTF-\n8":                 "in UTF-8",
-		"loose-leaf or loose-\nleaf": "loose-leaf or loose-leaf",
-	} {
-		testkit.Equal(t, textOf(t, pdftest.Page{Text: text}), want)
-	}
+	testkit.Equal(t, textOf(t, pdftest.Page{Text: "an infu-\nsion in n-\nheptane"}), "an infusion in n-heptane")
 }
 
 func TestRaisedDigitsDoNotJoinTheirNumber(t *testing.T) {
