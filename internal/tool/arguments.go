@@ -72,8 +72,9 @@ func (h Handler[A]) read(arguments string, args *A) error {
 	given := make([]bool, len(params))
 	for key, value := range object.All() {
 		at := slices.IndexFunc(params, func(p Param) bool { return p.Name == key.Str })
+		isLiteral := at >= 0 && params[at].Literal && value.Type == gjson.String
 		switch {
-		case value.Type == gjson.Null || jsonx.IsBlank(value) && (at < 0 || !params[at].Literal):
+		case jsonx.IsBlank(value) && !isLiteral:
 		case at >= 0:
 			given[at], err = true, params[at].read(value)
 		case h.Stray != nil && !IsHostKey(key.Str):

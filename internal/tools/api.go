@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fetchmcp/fetchmcp/internal/config"
-
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
+	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/tool"

@@ -1,14 +1,9 @@
 package tools
 
 import (
-	"errors"
 	"net/http"
 	"slices"
-	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 )
 
@@ -26,13 +21,7 @@ func (k *kit) readTool() tool.Tool {
 
 func readParams(a *fetchArgs) []tool.Param {
 	a.method, a.onlyReads = http.MethodGet, true
-	onlyGET := tool.Param{Name: "method", Kind: jsonx.String, Unlisted: true, Set: func(v gjson.Result) error {
-		if !strings.EqualFold(strings.TrimSpace(v.Str), http.MethodGet) {
-			return errors.New("is always GET in this tool: use fetch")
-		}
-		return nil
-	}}
-	return append(a.readingParams("url, query or headers"), onlyGET, a.redirectsParam().Hidden(), a.traceParam().Hidden())
+	return append(a.readingParams("url, query or headers"), fixedMethodParam(http.MethodGet, "fetch"), a.redirectsParam().Hidden(), a.traceParam().Hidden())
 }
 
 // readingParams are the arguments that read_url and fetch share.

@@ -62,6 +62,16 @@ func (r *request) methodParam(methods []string, readOnly bool, about string) too
 	return p
 }
 
+// fixedMethodParam refuses a call that asks a tool of one method for another, and names the tool that takes any.
+func fixedMethodParam(method, general string) tool.Param {
+	return tool.Param{Name: "method", Kind: jsonx.String, Unlisted: true, Set: func(v gjson.Result) error {
+		if !strings.EqualFold(strings.TrimSpace(v.Str), method) {
+			return fmt.Errorf("is always %s in this tool: use %s", method, general)
+		}
+		return nil
+	}}
+}
+
 func headersParam(target *http.Header) tool.Param {
 	*target = http.Header{}
 	return tool.TextMap("headers", "Request headers.", func(name, value string) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -79,21 +78,13 @@ func (k *kit) restTools(readOnly bool) []tool.Tool {
 		}
 		tools = append(tools, tool.Define(
 			tool.Tool{Name: strings.ToLower(method), Title: "HTTP " + method, Description: description, Hints: tool.HintsFor(method)},
-			tool.Handler[restArgs]{Run: run, Stray: (*restArgs).takeStray, Params: func(a *restArgs) []tool.Param { return a.params(a.fixedMethod(method)) }},
+			tool.Handler[restArgs]{Run: run, Stray: (*restArgs).takeStray, Params: func(a *restArgs) []tool.Param {
+				a.Method, a.methodGiven = method, true
+				return a.params(fixedMethodParam(method, "http_request"))
+			}},
 		))
 	}
 	return tools
-}
-
-// fixedMethod refuses a call that asks a verb's tool for another method.
-func (a *restArgs) fixedMethod(method string) tool.Param {
-	a.Method, a.methodGiven = method, true
-	return tool.Param{Name: "method", Kind: jsonx.String, Unlisted: true, Set: func(v gjson.Result) error {
-		if !strings.EqualFold(strings.TrimSpace(v.Str), method) {
-			return fmt.Errorf("is always %s in this tool: use http_request", method)
-		}
-		return nil
-	}}
 }
 
 func (a *restArgs) params(method tool.Param) []tool.Param {

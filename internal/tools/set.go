@@ -12,9 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fetchmcp/fetchmcp/internal/config"
-
 	"github.com/fetchmcp/fetchmcp/internal/catalog"
+	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/convert"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
