@@ -5,6 +5,7 @@ package batch
 
 import (
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -62,6 +63,8 @@ func Run(x *exchange.Exchange, plan Plan) (*exchange.Reply, error) {
 	return r.reply(), nil
 }
 
+const useAPlaceholder = "Put {item} or {item.name} where it differs"
+
 // tasks builds every task, and reports whether any of them writes.
 func (plan Plan) tasks(x *exchange.Exchange) (tasks []Task, writes bool, _ error) {
 	written := map[string]Item{}
@@ -76,16 +79,20 @@ func (plan Plan) tasks(x *exchange.Exchange) (tasks []Task, writes bool, _ error
 		}
 		task.Item = item.Name()
 		tasks = append(tasks, task)
+		ignoresItem := !plan.UsesItem && filled.identity() == plan.Pattern.identity()
 		if task.Request == nil || x.Reads(task.Request) {
+			if ignoresItem && !strings.Contains(plan.Selection.JQ, "$item") {
+				x.Note("The request is the same for every item. " + useAPlaceholder + ".")
+			}
 			continue
 		}
+		if ignoresItem {
+			return nil, false, errclass.InvalidParameter.Errorf("Nothing was sent: the write would be the same for every item. %s", useAPlaceholder)
+		}
 		writes = true
-		identity := filled.identity()
+		identity := identityOf(task.Request, filled)
 		if plan.UsesItem {
 			identity += string(item)
-		}
-		if identity == plan.Pattern.identity() {
-			return nil, false, errclass.InvalidParameter.Errorf("Nothing was sent: the write would be the same for every item. Put {item} or {item.name} where it differs")
 		}
 		if first, isRepeat := written[identity]; isRepeat {
 			return nil, false, refusal(item, errclass.InvalidParameter.Errorf("its write is the same as that of the item %s, and nothing is written twice; drop repeats in each, with unique", first.Name()))

@@ -104,16 +104,18 @@ func TestWritesStopAtTheFirstFailure(t *testing.T) {
 		timeout time.Duration
 		want    string
 	}{
-		"a status":          {testkit.Reply(429, "", "slow", "Retry-After", "0"), 0, `Failed: 2. Not sent: 3.`},
-		"a body that fails": {testkit.JSON(`{"ok":false}`), 0, `Failed: 2. Not sent: 3.`},
-		"no answer":         {testkit.Reset, 0, "unknown whether this write arrived: 2. Not sent: 3."},
-		"the timeout":       {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, 2 * time.Second, `{"item":2,"arrived":"unknown","error":"TIMEOUT`},
+		"a status":            {testkit.Reply(429, "", "slow", "Retry-After", "0"), 0, `Failed: 2. Not sent: 3.`},
+		"a body that fails":   {testkit.JSON(`{"ok":false}`), 0, `shows a failure or no end: 2. Not sent: 3.`},
+		"a redirect to a 404": {testkit.Reply(303, "", "", "Location", "/gone"), 0, `may have been done, but its answer shows a failure or no end: 2.`},
+		"no answer":           {testkit.Reset, 0, "unknown whether this write arrived: 2. Not sent: 3."},
+		"the timeout":         {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, 2 * time.Second, `{"item":2,"arrived":"unknown","error":"TIMEOUT`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := testkit.Site{"/1": testkit.OK, "/2": c.second}
 			said, requests := trial{handler: site.ServeHTTP, method: http.MethodDelete, each: "[1,2,3]", terms: exchange.Terms{Timeout: c.timeout}}.run(t)
 			testkit.Has(t, said, "INCOMPLETE", "Done, and not to be sent again: 1.", c.want, `{"item":3,"sent":false}`)
-			testkit.Equal(t, requests, []string{"DELETE /1", "DELETE /2"})
+			writes := slices.DeleteFunc(requests, func(request string) bool { return request == "GET /gone" })
+			testkit.Equal(t, writes, []string{"DELETE /1", "DELETE /2"})
 		})
 	}
 }
@@ -122,6 +124,8 @@ func TestNothingIsSent(t *testing.T) {
 	for want, c := range map[string]trial{
 		"the same for every item": {each: "[1]", path: "/all"},
 		"written twice":           {each: "[1,2,1]"},
+		"that of the item 1":      {each: "[1,2]", path: "/all#{item}"},
+		"each gave null":          {each: ".missing"},
 		"no {item.id}":            {each: `[{"id":1},{}]`, path: "/{item.id}"},
 		`the item "b": DELETE /b`: {each: `["a","b"]`, deny: "DELETE /b"},
 		"limit of 1000":           {each: "range(1e12)"},
@@ -158,4 +162,10 @@ func TestProgressReportsEachItem(t *testing.T) {
 	terms := exchange.Terms{Progress: func(message string) { reports = append(reports, message) }}
 	trial{handler: testkit.OK, method: http.MethodPut, each: "[1,2]", terms: terms}.run(t)
 	testkit.Equal(t, reports, []string{"Item 1 of 2", "Item 2 of 2"})
+}
+
+func TestALineSaysWhereItWasRedirected(t *testing.T) {
+	site := testkit.Site{"/1": testkit.OK, "/2": testkit.Reply(302, "", "", "Location", "/login"), "/login": testkit.OK}
+	said, _ := trial{handler: site.ServeHTTP, method: http.MethodPost, each: "[1,2]"}.run(t)
+	testkit.Has(t, said, `{"item":1,"status":200,"result":"ok"}`, `{"item":2,"status":200,"result":"ok","notes":["Redirected to GET http`, `/login"]}`)
 }

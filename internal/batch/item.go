@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,6 +42,9 @@ func Items(x *exchange.Exchange, each string, source *exchange.Reply) ([]Item, e
 		results = filtered
 		for _, note := range notes {
 			x.Note("each: " + note)
+		}
+		if slices.Equal(results, []string{jsonx.Null}) {
+			return nil, errclass.InvalidParameter.Errorf("each gave null, and no list of items, so nothing was sent")
 		}
 	}
 	var items []Item

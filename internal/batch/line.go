@@ -22,6 +22,8 @@ const (
 	unsent state = iota
 	succeeded
 	failed
+	// unconfirmed is a write that was not refused, and whose answer does not show that it succeeded.
+	unconfirmed
 	// unknown is a write that got no answer, and may have arrived.
 	unknown
 )
@@ -72,7 +74,10 @@ const maxFailureBody = 4 << 10
 
 // take records an answer.
 func (r *run) take(l *line, reply *exchange.Reply) {
-	l.state, l.status, l.notes = succeeded, reply.Status, slices.Clone(reply.Remarks)
+	l.status, l.notes = reply.Status, slices.Clone(reply.Remarks)
+	if reply.Redirected() {
+		l.notes = append(l.notes, "Redirected to "+reply.Hops[len(reply.Hops)-1].Method+" "+reply.URL())
+	}
 	whole := view.Selection{View: view.Auto}
 	var viewErr error
 	if reply.IsFor(r.selection.JQ) {
@@ -83,7 +88,7 @@ func (r *run) take(l *line, reply *exchange.Reply) {
 	switch {
 	case !reply.OK():
 		body, _, _ := r.render(l.item, reply, whole, maxFailureBody) // the status says enough without it
-		l.state, l.failure = failed, cmp.Or(body, jsonx.Quote(reply.StatusLine()))
+		l.failure = cmp.Or(body, jsonx.Quote(reply.StatusLine()))
 	case viewErr != nil:
 		l.failure = jsonx.Quote(errclass.Of(viewErr).Error())
 		l.body, _, _ = r.render(l.item, reply, whole, maxFailureBody)
@@ -91,12 +96,24 @@ func (r *run) take(l *line, reply *exchange.Reply) {
 	if r.writes || r.selection != whole {
 		l.notes = append(l.notes, reply.Reported(r.exchange.Context())...)
 	}
-	// A read is for what it shows. A write has been done even if its answer cannot be shown.
-	isRefusedInBody := r.writes && view.TroubleIn(reply.Body.JSON()).Failure != ""
-	isNotShown := !r.writes && viewErr != nil
-	if reply.Partial || isRefusedInBody || isNotShown {
+	switch {
+	case r.writes:
+		l.state = stateOfWrite(reply) // it has been done even if its answer cannot be shown
+	case reply.OK() && !reply.Partial && viewErr == nil:
+		l.state = succeeded
+	default:
 		l.state = failed
 	}
+}
+
+func stateOfWrite(reply *exchange.Reply) state {
+	switch {
+	case reply.Refused():
+		return failed
+	case !reply.OK(), reply.Partial, view.TroubleIn(reply.Body.JSON()).Failure != "":
+		return unconfirmed
+	}
+	return succeeded
 }
 
 // render returns what s selects from a reply as one JSON value, or "" if that is nothing.

@@ -35,14 +35,9 @@ func (p Pattern) Fill(item Item) (Pattern, error) {
 	p.Header, errs[1] = item.inHeader(p.Header)
 	p.Query, errs[2] = item.inJSON(p.Query, item.asText)
 	p.Form, errs[3] = item.inJSON(p.Form, item.asText)
-	p.JSON, errs[4] = item.inJSON(p.JSON, item.asValue)
+	p.JSON, errs[4] = item.inBody(p.JSON)
 	p.Code, errs[5] = item.Replace(p.Code, p.SpellCode)
 	return p, cmp.Or(errs[:]...)
-}
-
-// identity is equal for two patterns that make the same request.
-func (p Pattern) identity() string {
-	return jsonx.Encode([]string{p.URL, jsonx.Encode(p.Header), jsonx.Compact(p.Query.Raw), jsonx.Compact(p.Form.Raw), jsonx.Compact(p.JSON.Raw), p.Code})
 }
 
 func isPlaceholder(text string) bool { return text != "" && placeholder.FindString(text) == text }
@@ -129,6 +124,14 @@ func (item Item) asValue(text string) (string, error) {
 	}
 	value, err := item.field(text)
 	return value.Raw, err
+}
+
+// inBody fills a JSON body. Text such as {"id":{item}} is no JSON, so it came as a string, and would go as one.
+func (item Item) inBody(pattern gjson.Result) (gjson.Result, error) {
+	if HasPlaceholder(pattern.Str) && jsonx.IsContainer(placeholder.ReplaceAllString(pattern.Str, "0")) {
+		return pattern, errors.New(`a placeholder in json needs quotes, as in {"id":"{item}"}; the item keeps its own type`)
+	}
+	return item.inJSON(pattern, item.asValue)
 }
 
 // inJSON fills each string of pattern with fill, and each key as text.

@@ -56,6 +56,7 @@ func (r *run) shortfall() string {
 		say("Done, and not to be sent again", done)
 	}
 	say("Failed", r.itemsThat(failed))
+	say("Sent, and may have been done, but its answer shows a failure or no end", r.itemsThat(unconfirmed))
 	say("No answer came, so it is unknown whether this write arrived", r.itemsThat(unknown))
 	say("Not sent", r.itemsThat(unsent))
 	return strings.Join(sentences, " ")

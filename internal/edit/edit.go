@@ -9,11 +9,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/listing"
+	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/view"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -98,10 +103,23 @@ func (c *Change) readOriginal(x *exchange.Exchange) (err error) {
 			return err
 		}
 	}
+	if c.isOnePage() {
+		return errclass.InvalidParameter.Errorf("the list has a next page, and writing this one back would drop the rest; read it with max_pages, and give that id as from")
+	}
 	if tag := c.read.Header.Get("Etag"); tag != "" && !strings.HasPrefix(tag, "W/") {
 		c.preferHeader("If-Match", tag)
 	}
 	return nil
+}
+
+// isOnePage reports whether what was read is a bare list that goes on elsewhere.
+func (c *Change) isOnePage() bool {
+	response := listing.Response{JSON: c.read.Body.JSON(), Header: c.read.Header, URL: c.Request.URL}
+	if !gjson.Parse(response.JSON).IsArray() {
+		return false
+	}
+	next, err := listing.Read(response).Link()
+	return next != nil || err != nil
 }
 
 // followMove aims the write at the document's new place. After any other
@@ -135,6 +153,9 @@ func (c *Change) apply(x *exchange.Exchange, o Order) (edited string, _ error) {
 	}
 	if problem := unfit(results, original, o); problem != "" {
 		return "", errclass.InvalidParameter.Errorf("%s", strings.Join(append([]string{problem + `, and must give the whole document once, as .title = "New" does.`}, notes...), " "))
+	}
+	if strings.Contains(results[0], redact.Mask) && !strings.Contains(original+o.Filter, redact.Mask) {
+		return "", errclass.InvalidParameter.Errorf("the filter takes a masked secret from $item or $headers, and the mask would be written in its place")
 	}
 	c.notes = notes
 	edited, c.differences, err = graft(original, results[0])
@@ -176,11 +197,19 @@ func (c *Change) Send(x *exchange.Exchange) (*exchange.Reply, error) {
 	switch {
 	case reply.Status == http.StatusPreconditionFailed:
 		outcome = "Nothing was changed, and the write is not tried again: the document is no longer the one that was read. Look at it before you repeat the edit."
-	case !reply.OK():
+	case reply.Refused():
 		outcome = "The write that failed was to change: " + c.paths()
+	case !confirms(reply):
+		outcome = "The answer does not confirm the write, which was to change: " + c.paths()
 	case len(c.differences) == 0:
 		outcome = "The document was written as it was read."
 	}
 	reply.Remarks = slices.Concat([]string{outcome}, c.notes, reply.Remarks)
 	return reply, nil
+}
+
+// confirms reports whether a write's answer says that it was done.
+func confirms(answer *exchange.Reply) bool {
+	isFinal := answer.OK() && answer.Status != http.StatusAccepted
+	return isFinal && !answer.TurnedToGET() && view.TroubleIn(answer.Body.JSON()).Failure == ""
 }

@@ -59,6 +59,7 @@ func TestNothingIsWritten(t *testing.T) {
 		"not one JSON value":   {testkit.Reply(200, "text/plain", "Log in"), ".n = 2"},
 		"not valid text":       {testkit.Reply(200, "application/json; charset=utf-8", "{\"s\":\"\xff\"}"), ".n = 2"},
 		"may be another":       {testkit.Reply(302, "", "", "Location", "/login"), ".n = 2"},
+		"has a next page":      {testkit.JSON(`[1]`, "Link", "</d?page=2>; rel=next"), ". + [2]"},
 		"gave null":            {document, ".missing"},
 		"gave 0 values":        {document, "empty"},
 		"gave 2 values":        {document, ".n = (2, 3)"},
@@ -71,5 +72,14 @@ func TestNothingIsWritten(t *testing.T) {
 			testkit.Has(t, strings.ToLower(said), strings.ToLower(want), "nothing was written")
 			testkit.Lacks(t, strings.Join(origin.Requests(), " "), "PUT")
 		})
+	}
+}
+
+func TestAChangeIsClaimedOnlyIfTheAnswerConfirmsIt(t *testing.T) {
+	for _, answer := range []http.HandlerFunc{
+		testkit.Reply(202, "", ""), testkit.Reply(303, "", "", "Location", "/login"), testkit.JSON(`{"ok":false}`),
+	} {
+		said, _ := run(t, testkit.Site{"GET /d": testkit.JSON(`{"n":1}`), "PUT /d": answer, "/login": testkit.OK}, ".n = 2")
+		testkit.Equal(t, said, "The answer does not confirm the write, which was to change: .n")
 	}
 }

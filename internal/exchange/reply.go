@@ -23,6 +23,8 @@ type Reply struct {
 	Partial bool
 	// HasMore says that the body is one part of a longer list, and one of Remarks says so.
 	HasMore bool
+	// IsOfJob says that this is a look at the job which a write started, and not the write's own answer.
+	IsOfJob bool
 	// Remarks are shown with every view of the body.
 	Remarks  []string
 	Redactor *redact.Redactor
@@ -81,10 +83,23 @@ func (r *Reply) Landed(req *fetch.Request) *fetch.Request {
 		return req
 	}
 	moved := req.To(final)
-	if r.Hops[len(r.Hops)-1].Method != req.Method {
+	if r.TurnedToGET() {
 		return AsGET(moved)
 	}
 	return moved
+}
+
+// TurnedToGET reports whether a redirect changed the method. The status is then
+// that of another request, and does not say what became of a write.
+func (r *Reply) TurnedToGET() bool {
+	return r.Redirected() && r.Hops[len(r.Hops)-1].Method != r.Hops[0].Method
+}
+
+// Refused reports whether the write that r answers was turned down by its status. A 302 or 303 often answers one that was done.
+func (r *Reply) Refused() bool {
+	pointsOn := r.Status == http.StatusFound || r.Status == http.StatusSeeOther
+	isOwnAnswer := !r.TurnedToGET() && !r.IsOfJob
+	return isOwnAnswer && !r.OK() && !pointsOn
 }
 
 // AsGET returns a request that reads req's URL. It lacks the headers that only

@@ -100,6 +100,7 @@ func TestAWriteIsSentOnce(t *testing.T) {
 		"Operation-Location": {accepted("Location", "/thing", "Operation-Location", "job"), "until held", " GET /job GET /job"},
 		"a 303":              {testkit.Reply(303, "", "", "Location", "/job"), "until held", " GET /job GET /job"},
 		"a long wait":        {accepted("Location", "/job", "Retry-After", "3600"), "asks for a wait", ""},
+		"a 303 to a 404":     {testkit.Reply(303, "", "", "Location", "/late"), "until held", " GET /late GET /late"},
 		"neither":            {accepted(), "INCOMPLETE", ""},
 		"already done":       {done, `{"state":"done"}`, ""},
 		"a failure":          {testkit.Reply(503, "", "", "Retry-After", "0"), "INCOMPLETE: the write failed", ""},
@@ -107,7 +108,8 @@ func TestAWriteIsSentOnce(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			origin := testkit.NewOrigin(t, testkit.Site{"/": c.answer, "/job": testkit.InTurn(running, done)}.ServeHTTP)
+			site := testkit.Site{"/": c.answer, "/job": testkit.InTurn(running, done), "/late": testkit.InTurn(http.NotFound, done)}
+			origin := testkit.NewOrigin(t, site.ServeHTTP)
 			testkit.Has(t, until(t, http.MethodPost, origin.URL, isOver, 0), c.want)
 			testkit.Equal(t, strings.Join(origin.Requests(), " "), "POST /"+c.then)
 		})

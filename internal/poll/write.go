@@ -14,7 +14,7 @@ import (
 // After is [Until] for the job that a write has started. It reads the place that
 // the write's answer names, and never sends the write again.
 func After(x *exchange.Exchange, write *fetch.Request, answer *exchange.Reply, c Condition, look Look) *exchange.Reply {
-	if !answer.OK() {
+	if answer.Refused() {
 		return unfinished(answer, "the write failed, so there is nothing to wait for")
 	}
 	job, err := jobOf(write, answer)
@@ -39,7 +39,7 @@ func After(x *exchange.Exchange, write *fetch.Request, answer *exchange.Reply, c
 	if stop != "" {
 		stop += ". Do not send the write again: give until to a read of its job"
 	}
-	w.last.Remarks = slices.Concat(remarks, w.last.Remarks)
+	w.last.Remarks, w.last.IsOfJob = slices.Concat(remarks, w.last.Remarks), w.last != answer
 	return w.outcome(stop)
 }
 
@@ -57,7 +57,7 @@ func jobOf(write *fetch.Request, answer *exchange.Reply) (*fetch.Request, error)
 			return nil, err
 		}
 		job = job.To(target)
-	} else if wasSentOn := answer.Redirected() && job.Method == http.MethodGet; !wasSentOn {
+	} else if !answer.TurnedToGET() {
 		return nil, nil
 	}
 	return exchange.AsGET(job), nil
