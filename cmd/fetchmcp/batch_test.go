@@ -42,6 +42,7 @@ func TestOneBatchFeedsTheNext(t *testing.T) {
 
 	id := idOf(t, s.call("read_url", sizes+`,"max_pages":9}`))
 	testkit.Has(t, s.call("read_response", `{"id":"`+id+`","jq":"[., inputs] | map(.result) | add"}`), "\n\n321")
+	testkit.Has(t, s.failure("read_response", `{"id":"`+id+`","jq":"map(.result) | add"}`), "begin with [., inputs]")
 	before := len(s.origin.Seen())
 	s.call("fetch", `{"from":"`+id+`","each":"select(.result > 9) | .item","url":"$O/{item}","method":"DELETE"}`)
 	testkit.Equal(t, s.origin.Requests()[before:], []string{"DELETE /b", "DELETE /c"})
@@ -83,20 +84,23 @@ func TestFromIsTheBody(t *testing.T) {
 func TestArgumentsThatCannotWorkWriteNothing(t *testing.T) {
 	s := start(t, testkit.Site{"/echo": testkit.JSON(`{"key":"tea-s3cret"}`)}.ServeHTTP, open, "--credential=$O X-Key: {env.KEY}", "KEY=tea-s3cret")
 	for arguments, want := range map[string]string{
-		`"from":"$O/gone"`:                   "404",
-		`"from":"$O/echo"`:                   "holds a secret",
-		`"from":"$O/echo","edit":"."`:        "holds a secret",
-		`"from":"r.csv"`:                     "--files-dir",
-		`"from":"$O/echo","json":{}`:         "json and from",
-		`"from":"$O/echo","method":"GET"`:    "a GET has none",
-		`"edit":".","method":"DELETE"`:       "this request is a DELETE",
-		`"each":[1],"body":"{item}"`:         "use json or form",
-		`"each":[1],"fill":{}`:               "fill submits a form once",
-		`"each":[1],"from":"$O/echo"`:        "would not read from",
-		`"each":".[","json":"{item}"`:        "each: the filter does not compile",
-		`"until":".[","json":{}`:             "until: the filter does not compile",
-		`"method":"TRACE"`:                   "not CONNECT or TRACE",
-		`"method":"GET / HTTP/1.1\r\n\r\nX"`: "one word",
+		`"from":"$O/gone"`:                    "404",
+		`"from":"$O/echo"`:                    "holds a secret",
+		`"from":"$O/echo","edit":"."`:         "holds a secret",
+		`"from":"r.csv"`:                      "--files-dir",
+		`"from":"$O/echo","json":{}`:          "json and from",
+		`"from":"$O/echo","method":"GET"`:     "a GET has none",
+		`"edit":".","method":"DELETE"`:        "this request is a DELETE",
+		`"each":[1],"body":"{item}"`:          "use json or form",
+		`"each":[1],"edit":".a = \"{item}\""`: "write $item",
+		`"each":[1],"json":"[{item}]"`:        "needs quotes",
+		`"each":".[]","json":"{item}"`:        "Without from",
+		`"each":[1],"fill":{}`:                "fill submits a form once",
+		`"each":[1],"from":"$O/echo"`:         "would not read from",
+		`"each":".[","json":"{item}"`:         "each: the filter does not compile",
+		`"until":".[","json":{}`:              "until: the filter does not compile",
+		`"method":"TRACE"`:                    "not CONNECT or TRACE",
+		`"method":"GET / HTTP/1.1\r\n\r\nX"`:  "one word",
 	} {
 		testkit.Has(t, s.failure("fetch", `{"url":"$O/to",`+arguments+"}"), want)
 	}
@@ -128,4 +132,35 @@ func TestACancelledBatchSendsNothingMore(t *testing.T) {
 	<-ended
 	s.call("read_url", `{"url":"$O/after"}`)
 	testkit.Equal(t, s.origin.Requests(), []string{"DELETE /1", "GET /after"})
+}
+
+func TestAnEditWritesNoMaskThatItsItemHolds(t *testing.T) {
+	site := testkit.Site{"/echo": testkit.JSON(`{"key":"tea-s3cret"}`), "/d": testkit.JSON(`{}`)}
+	s := start(t, site.ServeHTTP, open, "--credential=$O X-Key: {env.KEY}", "KEY=tea-s3cret")
+	testkit.Has(t, s.call("fetch", `{"url":"$O/d","from":"$O/echo","each":".","edit":".key = $item.key"}`), "INCOMPLETE", "masked secret")
+	testkit.Equal(t, s.origin.Requests(), []string{"GET /echo", "GET /d"})
+}
+
+func TestNoItemWidensOrRepeatsAnOperationsWrite(t *testing.T) {
+	document := filepath.Join(t.TempDir(), "api.json")
+	testkit.Must(t, os.WriteFile(document, []byte(`{"openapi":"3.0.0","paths":{"/teas":{"delete":{"operationId":"purge",
+		"parameters":[{"name":"tag","in":"query","schema":{"type":"array","items":{"type":"string"}}}]}}}}`), 0o600))
+	s := start(t, testkit.OK, open, "--openapi="+document, "--openapi-mode=search", "--api-base-url=$O")
+	for arguments, want := range map[string]string{
+		`{"tag":"{item}"},"each":["a",null]`: "would go without it",
+		`{"tag":"{item}"},"each":["a",[]]`:   "would go without it",
+		`{"tag":"{item}"},"each":[1,"1"]`:    "written twice",
+		`{"tags":"{item}"},"each":["a","b"]`: "written twice",
+	} {
+		testkit.Has(t, s.failure("call_operation", `{"name":"purge","arguments":`+arguments+"}"), want)
+	}
+	s.call("call_operation", `{"name":"purge","arguments":{"tag":"{item}"},"each":["a","b"]}`)
+	testkit.Equal(t, s.origin.Requests(), []string{"DELETE /teas?tag=a", "DELETE /teas?tag=b"})
+}
+
+func TestASourceThatGotNoHeadersSaysSo(t *testing.T) {
+	s := start(t, testkit.Reply(401, "", ""), open)
+	const rest = `"each":".[]","from":"$O/list","headers":{"X-Key":"k"}}`
+	testkit.Has(t, s.failure("read_url", `{"url":"{item}",`+rest), "only on the origin that url names")
+	testkit.Lacks(t, s.failure("read_url", `{"url":"$O/{item}",`+rest), "only on the origin")
 }

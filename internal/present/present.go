@@ -92,6 +92,10 @@ func (p *Presenter) show(ctx context.Context, held *heldReply, lines []string, a
 		lines = append(lines, held.Reported(ctx)...)
 	}
 	if err != nil {
+		isLines := len(held.Hops) == 0 || held.MediaType().IsNDJSON()
+		if isLines && asked.JQ != "" && !strings.Contains(asked.JQ, "inputs") {
+			lines = append(lines, "jq runs on each line by itself. To have them all as one array, begin with [., inputs] |")
+		}
 		return p.failed(held, lines, exchange.ViewFailure(ctx, err))
 	}
 	text := p.heading(held, !window.Whole || held.Partial || held.id != "", lines)

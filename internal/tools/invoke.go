@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -95,7 +96,14 @@ func (a *invokeArgs) run(j *job, call *tool.Call, op *catalog.Operation) (*excha
 		return req, err
 	}
 	if a.each != "" {
-		return j.many(patternOf(op, arguments), func(filled batch.Pattern) (*fetch.Request, error) { return build(argumentsOf(filled)) })
+		pattern := patternOf(op, arguments)
+		return j.many(pattern, func(filled batch.Pattern) (*fetch.Request, error) {
+			req, err := build(argumentsOf(filled))
+			if err != nil || j.exchange.Reads(req) {
+				return req, err
+			}
+			return req, checkNoneDropped(req, pattern, filled, build)
+		})
 	}
 	req, err := build(arguments)
 	if err != nil {
@@ -112,6 +120,35 @@ func (a *invokeArgs) run(j *job, call *tool.Call, op *catalog.Operation) (*excha
 		return nil, op.Explain(req, err)
 	}
 	return reply, nil
+}
+
+// checkNoneDropped refuses a write that lacks an argument because its item is empty there.
+// An operation leaves such an argument out, and it may be all that narrows the write.
+func checkNoneDropped(write *fetch.Request, pattern, filled batch.Pattern, build func(gjson.Result) (*fetch.Request, error)) error {
+	given, values := pattern.JSON.Map(), filled.JSON.Map()
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		isEmpty := jsonx.IsBlank(values[name]) || values[name].Raw == "[]" || values[name].Raw == "{}"
+		if !isEmpty || !batch.HasPlaceholder(given[name].Raw) {
+			continue
+		}
+		var others jsonx.Members
+		for key, value := range argumentsOf(filled).All() {
+			if key.Str != name {
+				others.Add(key.Str, value.Raw)
+			}
+		}
+		without, err := build(gjson.Parse(others.Object()))
+		if err == nil && carriesNoMore(write, without) {
+			return errclass.InvalidParameter.Errorf("%s is %s, so the write would go without it; leave such items out with select", name, values[name].Raw)
+		}
+	}
+	return nil
+}
+
+// carriesNoMore reports whether a request that was built with one more argument than other has nothing for it.
+func carriesNoMore(req, other *fetch.Request) bool {
+	hasSameHeaders := len(req.Header) == len(other.Header) && req.Header.Get("Cookie") == other.Header.Get("Cookie")
+	return hasSameHeaders && req.URL.String() == other.URL.String() && req.Body.Size == other.Body.Size
 }
 
 // patternOf returns an operation's arguments as a batch fills them. In a GraphQL document an item is a literal.

@@ -40,6 +40,7 @@ func (j *job) one(req *fetch.Request) (*exchange.Reply, error) {
 		if order.Document, err = j.source(); err != nil {
 			return nil, err
 		}
+		j.exchange.Note(remarksOn(order.Document)...)
 	}
 	task, err := j.editTask(req, order)
 	if err != nil {
@@ -105,6 +106,9 @@ func (j *job) many(pattern batch.Pattern, build func(batch.Pattern) (*fetch.Requ
 	}
 	items, err := batch.Items(j.exchange, j.each, source)
 	if err != nil {
+		if j.from == "" && !batch.IsList(j.each) {
+			j.exchange.Note("Without from, the input of each is null.")
+		}
 		return nil, err
 	}
 	if len(source.Hops) > 0 {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -27,7 +29,8 @@ type jobArgs struct {
 func (a *jobArgs) jobParams(places string) []tool.Param {
 	each := tool.Param{
 		Name: "each", Shape: `"type":"string"`,
-		About: "Repeat for many items: a JSON array, or jq over from. {item} or {item.a.b} stands in " + places + ". Gives {item, status, result} lines.",
+		About: "Repeat for many items: a JSON array, or jq over from. {item} or {item.a.b} stands in " + places +
+			". Gives {item, status, result} lines; to sum them, read_response with jq [.,inputs]|map(.result)|add.",
 		Set: func(v gjson.Result) error {
 			if v.Type != gjson.String && !v.IsArray() {
 				return fmt.Errorf("must be a jq filter or an array, not %s", jsonx.Describe(v))
@@ -41,7 +44,7 @@ func (a *jobArgs) jobParams(places string) []tool.Param {
 		return append(a.pagedParams(), each, tool.String(&a.from, "from", from), tool.String(&a.until, "until", until))
 	}
 	return append(a.pagedParams(), each,
-		tool.String(&a.from, "from", "URL, response id or file: the input of each or edit, or else sent as the body."),
+		tool.String(&a.from, "from", "URL, response id or file: the input of each or edit, or else the bare body, as to PUT a file."),
 		tool.String(&a.until, "until", until+" A write is sent once, and its Location polled."),
 		tool.String(&a.edit, "edit", `jq that changes the JSON there, as .title="New": GETs it, then PUTs it back.`),
 	)
@@ -55,6 +58,7 @@ func (a *jobArgs) pagesSource() bool { return a.each != "" && isURL(a.from) }
 
 // checkJob reports arguments that cannot work together, for a request with this method.
 func (a *jobArgs) checkJob(method string) error {
+	pagesAnswer := !a.pagesSource() && (a.paging.MaxPages > 1 || a.paging.Next != "")
 	switch {
 	case a.onlyReads && a.bodyIsFrom():
 		return errors.New("from is the input of each in this tool: give each too")
@@ -62,7 +66,7 @@ func (a *jobArgs) checkJob(method string) error {
 		return fmt.Errorf("from is the request's body unless each reads it, and a %s has none", method)
 	case a.edit != "" && !carriesDocument(method):
 		return fmt.Errorf("edit writes a document back, by PUT, PATCH or POST, and this request is a %s", method)
-	case a.edit != "" && !a.pagesSource() && (a.paging.MaxPages > 1 || a.paging.Next != ""):
+	case a.edit != "" && pagesAnswer:
 		return errors.New("edit changes one document: leave out max_pages and next")
 	}
 	if a.pagesSource() {
@@ -74,6 +78,9 @@ func (a *jobArgs) checkJob(method string) error {
 func carriesDocument(method string) bool {
 	return method == http.MethodPut || method == http.MethodPatch || method == http.MethodPost
 }
+
+// jqString matches the strings of a filter. Outside them, {item} is an object.
+var jqString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 func (a *jobArgs) checkEach() error {
 	switch {
@@ -87,6 +94,11 @@ func (a *jobArgs) checkEach() error {
 	for name, value := range map[string]string{"from": a.from, "section": a.Section, "selector": a.Selector, "find": a.Find} {
 		if batch.HasPlaceholder(value) {
 			return fmt.Errorf("an item does not stand in %s, which is the same for all; a jq filter has it as $item", name)
+		}
+	}
+	for name, filter := range map[string]string{"edit": a.edit, "until": a.until, "jq": a.JQ, "next": a.paging.Next} {
+		if slices.ContainsFunc(jqString.FindAllString(filter, -1), batch.HasPlaceholder) {
+			return fmt.Errorf(`an item does not stand in %s, which is jq: write $item, or "\($item.name)" within a string`, name)
 		}
 	}
 	if batch.IsList(a.each) {

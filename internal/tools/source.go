@@ -65,6 +65,7 @@ func (j *job) open() (reply *exchange.Reply, file files.File, err error) {
 		if reply, err = j.get(); err != nil {
 			return nil, file, err
 		}
+		j.explainRefusal(reply)
 	} else {
 		reply = j.kit.presenter.Held(j.exchange, j.from)
 	}
@@ -90,7 +91,7 @@ func (j *job) get() (*exchange.Reply, error) {
 	req := &fetch.Request{Method: http.MethodGet, URL: target, Header: http.Header{}}
 	switch {
 	case j.home == nil:
-	case j.home.URL != nil && weburl.OriginOf(j.home.URL) == weburl.OriginOf(target):
+	case j.isHome(target):
 		req = exchange.AsGET(j.home).To(target)
 	default:
 		req.Jar = j.home.Jar
@@ -104,6 +105,22 @@ func (j *job) get() (*exchange.Reply, error) {
 		req.Header.Set("Accept-Encoding", "identity")
 	}
 	return j.exchange.Send(req, how)
+}
+
+// isHome reports whether target is on the origin of the call's own URL.
+func (j *job) isHome(target *url.URL) bool {
+	return j.home.URL != nil && weburl.OriginOf(j.home.URL) == weburl.OriginOf(target)
+}
+
+// explainRefusal says so if a source that wants credentials did not get the call's headers.
+func (j *job) explainRefusal(reply *exchange.Reply) {
+	wantsCredentials := reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden
+	if !wantsCredentials || j.home == nil || len(j.home.Header) == 0 {
+		return
+	}
+	if target, err := weburl.Parse(j.from); err == nil && !j.isHome(target) {
+		j.exchange.Note("from gets the call's headers only on the origin that url names. Read it in a call of its own with a jq filter, and give that id as from.")
+	}
 }
 
 // load reads a file as data. Its name and its bytes tell its format.
