@@ -20,10 +20,14 @@ func isAlphanumeric(r rune) bool {
 	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-// toolName gives an operation the name that xmcp gave it, which allowlists depend on.
-func toolName(id, summary, method, path string) string {
-	id, _, _ = strings.Cut(id, "__")
-	return content.Cut(cmp.Or(slug(id), slug(summary), slug(method+"_"+path), "operation"), maxToolName)
+// toolName gives op the name that xmcp gave it, which allowlists depend on.
+func (op *Operation) toolName() string {
+	id, _, _ := strings.Cut(op.ID, "__")
+	name := slug(id)
+	if name == "" {
+		name = cmp.Or(slug(op.written.text("summary")), slug(op.Method+"_"+op.Path), "operation")
+	}
+	return content.Cut(name, maxToolName)
 }
 
 func slug(text string) string {

@@ -87,7 +87,7 @@ func (d *Document) Operations(options Serving) (operations []*Operation, skipped
 			op := &Operation{Method: strings.ToUpper(written.key), Path: path.key, document: d}
 			err := d.fill(op, item, written, options)
 			// A broken operation claims its name too, so that mending it renames no other.
-			op.Name = names.claim(toolName(op.ID, op.written.text("summary"), op.Method, op.Path))
+			op.Name = names.claim(op.toolName())
 			if err != nil {
 				skipped = append(skipped, fmt.Errorf("a broken operation: %s (%s %s): %w", op.Name, op.Method, op.Path, err))
 				continue
