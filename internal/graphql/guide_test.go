@@ -85,7 +85,7 @@ func checkExamples(t *testing.T, g *Guide) {
 				example, _ := g.example(w)
 				d, err := parseDocument(example.Query, "")
 				if err == nil {
-					err = g.validate(d, 0)
+					err = g.validate(d)
 				}
 				if err != nil {
 					t.Errorf("%s: %s: %v", m.Name(), example.Query, err)

@@ -17,9 +17,43 @@ const (
 	maxTokens   = 20_000
 	maxDepth    = 100
 	maxName     = 256
+	// maxVisits bounds the work of checking it against a schema.
+	maxVisits = 100_000
 )
 
 var errTooDeep = fmt.Errorf("the document is nested deeper than the limit of %d levels", maxDepth)
+
+// visits counts the selections that the validator goes through: those of each
+// operation and fragment, with all that it spreads. It stops soon after [maxVisits].
+func (d *document) visits() (total int) {
+	spread := map[string]bool{}
+	var count func(ast.SelectionSet)
+	count = func(set ast.SelectionSet) {
+		total += len(set)
+		for _, selection := range set {
+			switch s := selection.(type) {
+			case *ast.Field:
+				count(s.SelectionSet)
+			case *ast.InlineFragment:
+				count(s.SelectionSet)
+			case *ast.FragmentSpread:
+				if fragment := d.fragments[s.Name]; fragment != nil && !spread[s.Name] && total <= maxVisits {
+					spread[s.Name] = true
+					count(fragment.SelectionSet)
+				}
+			}
+		}
+	}
+	for _, operation := range d.Operations {
+		clear(spread)
+		count(operation.SelectionSet)
+	}
+	for _, fragment := range d.Fragments {
+		clear(spread)
+		count(fragment.SelectionSet)
+	}
+	return total
+}
 
 // checkTokens refuses a document that is past a limit, or in which servers
 // would disagree on where a string or a comment ends. It does not recurse.

@@ -49,7 +49,7 @@ func (s *Schema) Check(r Request) (kind string, undeclared []string, _ error) {
 	if d.operation.Operation == ast.Subscription {
 		return "", nil, ErrSubscription
 	}
-	if err := s.validate(d, len(r.Query)); err != nil {
+	if err := s.validate(d); err != nil {
 		return "", nil, err
 	}
 	given := r.Variables.Map()
@@ -66,17 +66,22 @@ func (s *Schema) Check(r Request) (kind string, undeclared []string, _ error) {
 	return string(d.operation.Operation), slices.Sorted(maps.Keys(given)), nil
 }
 
-// maxSuggesting is the size of the longest document whose errors suggest names, each of which takes a search.
-const maxSuggesting = 16 << 10
+// maxSuggesting is the most visits of a document whose errors suggest names, each of which takes a search.
+const maxSuggesting = 1000
 
-func (s *Schema) validate(d *document, size int) error {
+func (s *Schema) validate(d *document) error {
 	const maxShown = 5
+	visits := d.visits()
+	if visits > maxVisits {
+		return fmt.Errorf("with the fragments that they spread, the document's operations and fragments select more than the limit of %d fields; "+
+			"send only the operation that is to run", maxVisits)
+	}
 	checks := rules.NewDefaultRules()
 	// The first takes quadratic time. The others know less than the server does.
 	for _, rule := range []validator.Rule{rules.OverlappingFieldsCanBeMergedRule, rules.MaxIntrospectionDepth, rules.UniqueDirectivesPerLocationRule} {
 		checks.RemoveRule(rule.Name)
 	}
-	if size > maxSuggesting {
+	if visits > maxSuggesting {
 		checks.ReplaceRule(rules.FieldsOnCorrectTypeRule.Name, rules.FieldsOnCorrectTypeRuleWithoutSuggestions.RuleFunc)
 		checks.ReplaceRule(rules.KnownArgumentNamesRule.Name, rules.KnownArgumentNamesRuleWithoutSuggestions.RuleFunc)
 		checks.ReplaceRule(rules.KnownTypeNamesRule.Name, rules.KnownTypeNamesRuleWithoutSuggestions.RuleFunc)

@@ -89,7 +89,7 @@ func TestCheck(t *testing.T) {
 		{"{ teas { stock } }", "", "describe_operation"},
 		{"{ customer { name } }", "", `"email"`},
 		{"{ a b c d e f g }", "", "There are more errors."},
-		{"{ teaz }" + strings.Repeat(" ", maxSuggesting), "", `type "Query". (line`},
+		{"{ teaz" + strings.Repeat(" __typename", maxSuggesting) + "}", "", `type "Query". (line`},
 		{"subscription { priceChanged { id } }", "", "connection that stays open"},
 		{add, "", "variables.t is missing"},
 		{add, `{"t":null}`, "variables.t is null"},
@@ -106,6 +106,16 @@ func TestCheck(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, kind, Mutation)
 	testkit.Equal(t, undeclared, []string{"dryRun"})
+}
+
+func TestADocumentThatMultipliesItsFragmentsIsRefused(t *testing.T) {
+	var document strings.Builder
+	document.WriteString("{ ...F } fragment F on Query {" + strings.Repeat(" unknown", 1000) + "}")
+	for i := range maxVisits / 1000 {
+		fmt.Fprintf(&document, " fragment F%d on Query { ...F ...Undefined }", i)
+	}
+	_, _, err := shop(t).Check(Request{Query: document.String()})
+	testkit.Fails(t, err, "more than the limit of 100000 fields")
 }
 
 func FuzzSchema(f *testing.F) {
