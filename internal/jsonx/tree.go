@@ -87,6 +87,8 @@ func (t *Tree) take() Tree {
 	}
 	var size span
 	switch text[0] {
+	case '}', ']':
+		return Tree{}
 	case '{', '[':
 		size = t.spans[0]
 	case '"':

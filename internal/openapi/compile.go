@@ -25,7 +25,8 @@ type compiler struct {
 
 // afford counts n more copies, and fails s if they are too many.
 func (c *compiler) afford(s *schema, n int) bool {
-	if c.merged += n; c.merged > maxMerged {
+	c.merged += n
+	if c.merged > maxMerged {
 		s.err = errExpansion
 	}
 	return c.merged <= maxMerged

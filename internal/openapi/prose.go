@@ -27,10 +27,12 @@ var itemParagraph = regexp.MustCompile(`\s*<li>\s*<p>`)
 // which <name> is more often a placeholder and <Name> part of an XML example,
 // so those stay.
 func plain(description string) string {
-	if !strings.ContainsAny(description, "<&") {
+	if !strings.Contains(description, "<") && !strings.Contains(description, "&") {
 		return strings.TrimSpace(description)
 	}
-	description = itemParagraph.ReplaceAllString(description, "<li>")
+	if strings.Contains(description, "<li>") {
+		description = itemParagraph.ReplaceAllString(description, "<li>")
+	}
 	closed := map[string]bool{}
 	for _, after := range strings.Split(description, "</")[1:] {
 		name, _, _ := strings.Cut(after, ">")

@@ -95,7 +95,8 @@ func (c *compiler) fieldList(p part, budget int) (shape, folded string) {
 	var entries []string
 	for i := range fields {
 		entry := w.field(p.path, &fields[i])
-		if budget -= len(entry) + len(", "); budget < 0 && i > 0 {
+		budget -= len(entry) + len(", ")
+		if budget < 0 && i > 0 {
 			entries, folded = append(entries, fmt.Sprintf("… %d more", len(fields)-i)), p.continued(i)
 			break
 		}

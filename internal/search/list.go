@@ -38,7 +38,8 @@ func Tags(operations []*openapi.Operation, size int) string {
 	var listed []string
 	for i, tag := range tags {
 		entry := fmt.Sprintf("%s (%d)", tag, counts[tag])
-		if size -= len(entry) + len(", "); size < 0 {
+		size -= len(entry) + len(", ")
+		if size < 0 {
 			listed = append(listed, fmt.Sprintf("and %d more", len(tags)-i))
 			break
 		}
