@@ -1,10 +1,8 @@
 package jq
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -98,24 +96,4 @@ func (o *output) add(result any) error {
 	}
 	o.text.WriteString(line)
 	return o.text.WriteByte('\n')
-}
-
-// inputs yields a stream of JSON values, as a [gojq.Iter].
-type inputs struct{ *json.Decoder }
-
-func newInputs(text string) inputs {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	return inputs{decoder}
-}
-
-func (in inputs) Next() (any, bool) {
-	var value any
-	switch err := in.Decode(&value); {
-	case errors.Is(err, io.EOF):
-		return nil, false
-	case err != nil:
-		return fault.Body.Errorf("the body is not JSON after byte %d: %w", in.InputOffset(), err), true
-	}
-	return value, true
 }

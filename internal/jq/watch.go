@@ -30,7 +30,7 @@ type watcher struct {
 
 // watchedInputs show a watcher the values that they yield.
 type watchedInputs struct {
-	inputs
+	*inputs
 	watcher *watcher
 }
 
