@@ -75,9 +75,19 @@ func TestSearchAgreesWithRegexp(t *testing.T) {
 			for _, m := range regexp.MustCompile("(?im)"+expression).FindAllStringIndex(text, -1) {
 				want = append(want, match{m[0], m[1]})
 			}
-			testkit.Equal(t, fmt.Sprint(expression, slices.Collect(newSearch(ctx, p, text).matches(0))), fmt.Sprint(expression, want))
+			s := newSearch(ctx, p, text)
+			s.stride = len(text) % 3
+			testkit.Equal(t, fmt.Sprint(expression, slices.Collect(s.matches(0))), fmt.Sprint(expression, want))
 		}
 	})
+}
+
+func TestAPatternWithMoreStatesThanAreKept(t *testing.T) {
+	var text strings.Builder
+	for n := range 4000 {
+		fmt.Fprintf(&text, "%b", n*7919)
+	}
+	testkit.Has(t, find(t, "1[01]{14}x", text.String()+"\n100000000000000x"), "1 match:", ": 100000000000000x")
 }
 
 func fileOf(text string) *io.SectionReader {
@@ -113,7 +123,7 @@ func TestAFileHasTheWindowsOfItsText(t *testing.T) {
 
 func BenchmarkFindInFile(b *testing.B) {
 	log := strings.Repeat("2031-04-05T06:07:08Z INFO request served path=/api/teas status=200 in 4 ms\n", 400_000)
-	for _, pattern := range []string{"panic", "error|fatal|timeout", "status=5..", `request.*failed`, `took\s+\d+`} {
+	for _, pattern := range []string{"panic", "error|fatal|timeout", "status=5..", `request.*failed`, `took\s+\d+`, `in \d{3} ms`} {
 		b.Run(pattern, func(b *testing.B) {
 			b.SetBytes(int64(len(log)))
 			for b.Loop() {

@@ -6,7 +6,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/fault"
 )
@@ -21,11 +20,10 @@ type pattern struct {
 	// atStart searches from the start of a text. onward takes one character
 	// before the pattern, so that ^ and \b hold when it starts in the middle.
 	atStart, onward *regexp.Regexp
-	size            int64
+	automaton       *automaton
 	clues           []clue
-	// reach is the most bytes that a match can have, or zero if the pattern has repeats.
-	reach int
-	// inLine says that a match depends on nothing beyond its line.
+	hasRepeats      bool
+	// inLine says that a match has no line end.
 	inLine bool
 }
 
@@ -45,9 +43,9 @@ func compilePattern(text string, loose bool) (pattern, error) {
 	if err != nil {
 		return pattern{}, fmt.Errorf("find: %w", err)
 	}
-	p := pattern{size: int64(len(program.Inst)), clues: cluesOf(tree), inLine: !contains(tree, leavesLine)}
-	if !contains(tree, repeats) {
-		p.reach = len(program.Inst) * utf8.UTFMax
+	p := pattern{
+		automaton: &automaton{program: program, states: map[string]*state{}},
+		clues:     cluesOf(tree), hasRepeats: contains(tree, repeats), inLine: !contains(tree, leavesLine),
 	}
 	if p.atStart, err = regexp.Compile(tree.String()); err != nil {
 		return pattern{}, fmt.Errorf("find: %w", err)
@@ -66,7 +64,8 @@ func CheckPattern(expression string) error {
 
 // checkCost refuses a search that could take too long. One for mere literals cannot.
 func (p pattern) checkCost(textSize int) error {
-	if isLiterals := p.reach > 0 && p.clues != nil; !isLiterals && p.size*int64(textSize) > maxSteps {
+	steps := int64(len(p.automaton.program.Inst)) * int64(textSize)
+	if isLiterals := !p.hasRepeats && p.clues != nil; !isLiterals && steps > maxSteps {
 		return fault.Limit.Errorf("find: the pattern is too large for %d bytes of text; shorten it, or its counted repeats", textSize)
 	}
 	return nil
@@ -91,7 +90,7 @@ func leavesLine(node *syntax.Regexp) bool {
 			}
 		}
 	}
-	return node.Op == syntax.OpAnyChar || node.Op == syntax.OpEndText
+	return node.Op == syntax.OpAnyChar
 }
 
 func loosen(tree *syntax.Regexp) {

@@ -24,8 +24,8 @@ type search struct {
 	ctx     context.Context
 	text    string
 	needles needles
-	// lineEnd is the last that was looked for.
-	lineEnd int
+	// stride is how far the automaton reads past a clue, so that common clues cost no more than none.
+	stride int
 	// budget is how many more bytes may be read with no limit on the reach.
 	budget int
 	// shortened reports that a match longer than shortReach may have been missed.
@@ -35,7 +35,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, p pattern, text string) *search {
-	return &search{pattern: p, ctx: ctx, text: text, needles: needlesFor(ctx, p.clues, text), budget: 2*len(text) + 1<<20}
+	return &search{pattern: p, ctx: ctx, text: text, needles: needlesFor(ctx, p.clues, text), stride: 1 << 10, budget: 2*len(text) + 1<<20}
 }
 
 // matches yields the matches from an offset on, in order. It ends early if the context does.
@@ -55,51 +55,38 @@ func (s *search) matches(from int) iter.Seq[match] {
 	}
 }
 
-// next runs the pattern only around its clues, if it has any.
+// next finds a match in three steps, each slower than the last and given less of the
+// text: the needles pass over what has no clue, the automaton over what has no
+// match, and the regexp says just where the match lies.
 func (s *search) next(from int) (match, bool) {
-	for s.needles != nil {
-		clue := s.needles.first(s.ctx, s.text, from)
-		switch {
-		case clue == len(s.text):
-			return match{}, false
-		case s.reach > 0:
-			// A match that starts before settled ends well before the limit.
-			settled, limit := s.boundary(clue+s.reach), s.boundary(clue+3*s.reach)
-			if m, ok := s.within(max(from, s.boundary(clue-s.reach)), limit); ok && m.start < settled {
-				return m, true
+	for s.ctx.Err() == nil {
+		enough := from
+		if s.needles != nil {
+			if enough = s.needles.first(s.ctx, s.text, from); enough == len(s.text) {
+				break
 			}
-			from = settled
-		case s.inLine && s.budget > 0:
-			from += strings.LastIndexByte(s.text[from:clue], '\n') + 1
-			if m, ok := s.within(from, s.endOfLine(clue)); ok {
-				return m, true
+			if s.inLine {
+				from += strings.LastIndexByte(s.text[from:enough], '\n') + 1
 			}
-			from = s.lineEnd
-		default:
-			return s.anywhere(from)
+		}
+		var found bool
+		if from, found = s.automaton.scan(s.ctx, s.text, from, enough+s.stride); found {
+			return s.exactly(from)
+		}
+		if from == len(s.text) {
+			break
 		}
 	}
-	return s.anywhere(from)
+	return match{}, false
 }
 
-// boundary returns the start of the character at an offset, which may lie outside the text.
-func (s *search) boundary(offset int) int { return len(content.Cut(s.text, max(offset, 0))) }
-
-func (s *search) endOfLine(offset int) int {
-	if s.lineEnd <= offset {
-		line, _, _ := strings.Cut(s.text[offset:], "\n")
-		s.lineEnd = offset + len(line)
-	}
-	return s.lineEnd
-}
-
-func (s *search) anywhere(from int) (match, bool) {
+func (s *search) exactly(from int) (match, bool) {
 	if s.budget > 0 {
 		return s.within(from, len(s.text))
 	}
 	s.shortened = true
 	for reach := 2 * shortReach; ; reach *= 2 {
-		limit := s.boundary(from + reach)
+		limit := len(content.Cut(s.text, from+reach))
 		// Near a limit that is not the text's end, a match may be cut short or overtaken.
 		if m, ok := s.within(from, limit); limit == len(s.text) || ok && m.end <= limit-shortReach {
 			return m, ok
