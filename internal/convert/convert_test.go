@@ -20,7 +20,10 @@ func TestEachFormatCanBeToldFromTheRest(t *testing.T) {
 func TestTheFormatOfAText(t *testing.T) {
 	for _, c := range []struct{ name, mediaType, text, want string }{
 		{"notes.txt", "text/plain", "Plain words.", "text"},
-		{"version", "text/plain", "1.5\n", "text"},
+		{"count", "text/plain", "15\n", "one JSON value"},
+		{"state", "", `"ready"`, "one JSON value"},
+		{"counts", "text/plain", "1\n5\n", "text"},
+		{"version", "text/plain", "1.5.2\n", "text"},
 		{"run.log", "", "[1] started\n[2] ended\n", "text"},
 		{"run.log", "", "{\"a\":1}\npanic: no tea\n", "text"},
 		{"run.log", "", "{\"a\":1}\n{\"a\":2}\n", "JSON lines"},

@@ -46,6 +46,7 @@ var formats = []*format.Format{
 	table.Format,
 	plain.Markdown,
 	plain.BrokenJSON,
+	plain.Scalar,
 	plain.Text,
 }
 

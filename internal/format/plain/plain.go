@@ -27,6 +27,8 @@ var (
 	BrokenJSON = &format.Format{Name: "invalid JSON", Textual: true, Is: claimsJSON, Values: asItIs}
 	// Markdown is text whose type or name says so.
 	Markdown = &format.Format{Name: "Markdown", Textual: true, Is: format.Source.IsMarkdown, Headings: document.Parse}
+	// Scalar is a number, a string or a literal of JSON that is not labelled as one.
+	Scalar = &format.Format{Name: "one JSON value", Textual: true, Is: isScalar, Values: asItIs}
 	// Text is any text. A # may start a comment in it, so only underlined lines are headings.
 	Text = &format.Format{Name: "text", Textual: true, Is: anything, Headings: document.ParseUnderlined, Values: lines}
 	// Binary is any other body.
@@ -40,6 +42,11 @@ func asItIs(text string) string { return text }
 func isJSON(src format.Source) bool {
 	mayBe := src.Type.IsJSON() || opensContainer(src.Data)
 	return mayBe && !src.Type.IsNDJSON() && jsonx.Valid(string(src.Data))
+}
+
+func isScalar(src format.Source) bool {
+	value := bytes.TrimSpace(src.Data)
+	return !bytes.ContainsRune(value, '\n') && json.Valid(value)
 }
 
 func opensContainer(data []byte) bool {
