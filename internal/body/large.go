@@ -19,17 +19,18 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
-const (
-	// maxFiles bounds the temporary files of all bodies together.
-	maxFiles = 2 << 30
-	// headSize is how much of a large body decides what it is.
-	headSize = 1 << 20
+// headSize is how much of a large body decides what it is.
+const headSize = 1 << 20
+
+// What is made from a response has temporary files of its own, or else
+// responses could take all the room and then wait for each other.
+var (
+	responseFiles = spool.NewSpace(2<<30, format.MaxSize)
+	derivedFiles  = spool.NewSpace(1<<30, format.MaxSize)
 )
 
-var files = spool.NewSpace(maxFiles, format.MaxSize)
-
 // NewBuffer returns a buffer for [Load], whose writes wait for room until ctx ends.
-func NewBuffer(ctx context.Context) *spool.Buffer { return files.NewBuffer(ctx) }
+func NewBuffer(ctx context.Context) *spool.Buffer { return responseFiles.NewBuffer(ctx) }
 
 // Load is [New] for a body whose bytes are in a buffer, which it finishes. The
 // memory that it needs is claimed from the lease of ctx, while the body is pinned.
@@ -104,7 +105,7 @@ func (b *Body) spoolText(ctx context.Context, decoded text.Decoded, head []byte)
 			return err
 		}
 	}
-	buffer := NewBuffer(ctx)
+	buffer := derivedFiles.NewBuffer(ctx)
 	defer buffer.Discard()
 	if _, err := copyText(buffer); err != nil {
 		return err

@@ -62,10 +62,10 @@ func (b *Body) unpack(ctx context.Context, f *format.Format, name string, depth 
 	if depth == maxNesting {
 		return convert.Output{}, nil, fault.Limit.Errorf("archives are opened only %d deep, and this one lies deeper", maxNesting)
 	}
-	buffer := NewBuffer(ctx)
+	buffer := derivedFiles.NewBuffer(ctx)
 	restart := func(attempt context.Context) io.Writer {
 		buffer.Discard()
-		buffer = NewBuffer(attempt)
+		buffer = derivedFiles.NewBuffer(attempt)
 		return buffer
 	}
 	task := convert.Task{Format: f.Name, Hook: convert.Unpack, Options: format.Options{Section: name}}

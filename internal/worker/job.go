@@ -45,6 +45,8 @@ type Limits struct {
 	Input int
 }
 
+func (l Limits) startsLarge() bool { return l.Input > lightInput }
+
 // Attachments are what a job has besides its input and output, for data that
 // need not be in memory. Any may be left out.
 type Attachments struct {

@@ -15,6 +15,9 @@ const (
 	noLane lane = iota
 	quickLane
 	slowLane
+	// streamLane is the slow lane of jobs that stream. They may have to wait for room, which
+	// only other calls can make, so they must not have the seats that those calls need.
+	streamLane
 	// largeLane is for jobs past lightMemory. Its one seat bounds the workers' memory.
 	largeLane
 )
@@ -22,7 +25,17 @@ const (
 type lanes [largeLane + 1]*semaphore.Weighted
 
 func newLanes() lanes {
-	return lanes{quickLane: semaphore.NewWeighted(3), slowLane: semaphore.NewWeighted(3), largeLane: semaphore.NewWeighted(1)}
+	return lanes{
+		quickLane: semaphore.NewWeighted(3), slowLane: semaphore.NewWeighted(3),
+		streamLane: semaphore.NewWeighted(2), largeLane: semaphore.NewWeighted(1),
+	}
+}
+
+func (t *task) slowLane() lane {
+	if t.NewStream != nil {
+		return streamLane
+	}
+	return slowLane
 }
 
 // A laneFullError stops a job that has outgrown its lane, to start again when the next has a seat.

@@ -59,7 +59,7 @@ func (p *Pool) run(ctx context.Context, t *task) error {
 	turn := turn{lanes: &p.lanes}
 	defer turn.end()
 	lane := quickLane
-	if t.order.Limits.Input > lightInput {
+	if t.order.Limits.startsLarge() {
 		lane = largeLane
 	}
 	for {
@@ -103,7 +103,7 @@ func (p *Pool) supervise(ctx context.Context, worker *process, t *task, turn *tu
 		case result := <-done:
 			return p.settle(ctx, worker, t, result)
 		case <-slow:
-			err = turn.move(slowLane)
+			err = turn.move(t.slowLane())
 		case <-large:
 			err = turn.move(largeLane)
 		case <-ctx.Done():

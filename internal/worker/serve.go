@@ -84,7 +84,11 @@ func (a assignment) carryOut() {
 	var output any
 	done := make(chan error, 1)
 	server.begin(a.order)
+	large := a.Limits.startsLarge()
 	allow(lightMemory)
+	if large {
+		allow(a.Limits.Memory)
+	}
 	began, cpuBefore := time.Now(), cpuTime()
 	go func() {
 		var err error
@@ -93,7 +97,7 @@ func (a assignment) carryOut() {
 	}()
 	tick := time.NewTicker(2 * time.Millisecond)
 	defer tick.Stop()
-	for large := false; ; {
+	for {
 		select {
 		case err := <-done:
 			finish(output, err)
