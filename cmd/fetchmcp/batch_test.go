@@ -94,7 +94,7 @@ func TestArgumentsThatCannotWorkWriteNothing(t *testing.T) {
 		`"each":[1],"body":"{item}"`:          "use json or form",
 		`"each":[1],"edit":".a = \"{item}\""`: "write $item",
 		`"each":[1],"json":"[{item}]"`:        "needs quotes",
-		`"each":".[]","json":"{item}"`:        "Without from",
+		`"each":".[]","json":"{item}"`:        "unless from names",
 		`"each":[1],"fill":{}`:                "fill submits a form once",
 		`"each":[1],"from":"$O/echo"`:         "would not read from",
 		`"each":".[","json":"{item}"`:         "each: the filter does not compile",
@@ -156,6 +156,20 @@ func TestNoItemWidensOrRepeatsAnOperationsWrite(t *testing.T) {
 	}
 	s.call("call_operation", `{"name":"purge","arguments":{"tag":"{item}"},"each":["a","b"]}`)
 	testkit.Equal(t, s.origin.Requests(), []string{"DELETE /teas?tag=a", "DELETE /teas?tag=b"})
+}
+
+func TestLinesKeepToTheWindow(t *testing.T) {
+	s := start(t, testkit.OK, open)
+	text := s.call("read_url", `{"url":"$O/{item}","each":"range(40)","max_bytes":400}`)
+	testkit.Has(t, text, `{"item":9,`, `"max_bytes":400,"offset":`)
+	testkit.Lacks(t, text, `{"item":11,`)
+}
+
+func TestAReadThatStoppedEarlyHasNotFailed(t *testing.T) {
+	s := start(t, testkit.Site{
+		"/1": testkit.JSON(`[1]`, "Link", "</2>; rel=next"), "/2": testkit.JSON(`[2]`, "Link", "</3>; rel=next"),
+	}.ServeHTTP, open)
+	testkit.Has(t, s.call("read_url", `{"url":"$O/{item}","each":[1],"max_pages":2}`), "INCOMPLETE. Answered, but not to the end: 1.\n")
 }
 
 func TestASourceThatGotNoHeadersSaysSo(t *testing.T) {

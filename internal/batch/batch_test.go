@@ -105,8 +105,8 @@ func TestWritesStopAtTheFirstFailure(t *testing.T) {
 		want    string
 	}{
 		"a status":            {testkit.Reply(429, "", "slow", "Retry-After", "0"), 0, `Failed: 2. Not sent: 3.`},
-		"a body that fails":   {testkit.JSON(`{"ok":false}`), 0, `shows a failure or no end: 2. Not sent: 3.`},
-		"a redirect to a 404": {testkit.Reply(303, "", "", "Location", "/gone"), 0, `may have been done, but its answer shows a failure or no end: 2.`},
+		"a body that fails":   {testkit.JSON(`{"ok":false}`), 0, `reports a failure or no outcome: 2. Not sent: 3.`},
+		"a redirect to a 404": {testkit.Reply(303, "", "", "Location", "/gone"), 0, `may have been done, but the answer reports a failure or no outcome: 2.`},
 		"no answer":           {testkit.Reset, 0, "unknown whether this write arrived: 2. Not sent: 3."},
 		"the timeout":         {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, 2 * time.Second, `{"item":2,"arrived":"unknown","error":"TIMEOUT`},
 	} {

@@ -37,6 +37,9 @@ func Items(x *exchange.Exchange, each string, source *exchange.Reply) ([]Item, e
 		// The line break ends a comment, and the limit ends a filter such as range(1e9).
 		filtered, notes, err := source.Filter(x.Context(), fmt.Sprintf("limit(%d; %s\n)", MaxItems+1, each), "")
 		if err != nil {
+			if source.Body.JSON() == jsonx.Null {
+				x.Note("The input of each is null, unless from names other data.")
+			}
 			return nil, errclass.Of(err).Type.Errorf("each: %s", errclass.Of(err).Message)
 		}
 		results = filtered

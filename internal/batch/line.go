@@ -22,8 +22,8 @@ const (
 	unsent state = iota
 	succeeded
 	failed
-	// unconfirmed is a write that was not refused, and whose answer does not show that it succeeded.
-	unconfirmed
+	// unfinished is a read that got only a part, or a write that was not refused and is not known to have succeeded.
+	unfinished
 	// unknown is a write that got no answer, and may have arrived.
 	unknown
 )
@@ -99,10 +99,12 @@ func (r *run) take(l *line, reply *exchange.Reply) {
 	switch {
 	case r.writes:
 		l.state = stateOfWrite(reply) // it has been done even if its answer cannot be shown
-	case reply.OK() && !reply.Partial && viewErr == nil:
-		l.state = succeeded
-	default:
+	case !reply.OK(), viewErr != nil:
 		l.state = failed
+	case reply.Partial:
+		l.state = unfinished
+	default:
+		l.state = succeeded
 	}
 }
 
@@ -111,7 +113,7 @@ func stateOfWrite(reply *exchange.Reply) state {
 	case reply.Refused():
 		return failed
 	case !reply.OK(), reply.Partial, view.TroubleIn(reply.Body.JSON()).Failure != "":
-		return unconfirmed
+		return unfinished
 	}
 	return succeeded
 }

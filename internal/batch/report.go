@@ -54,9 +54,11 @@ func (r *run) shortfall() string {
 	}
 	if r.writes {
 		say("Done, and not to be sent again", done)
+		say("Sent, and may have been done, but the answer reports a failure or no outcome", r.itemsThat(unfinished))
+	} else {
+		say("Answered, but not to the end", r.itemsThat(unfinished))
 	}
 	say("Failed", r.itemsThat(failed))
-	say("Sent, and may have been done, but its answer shows a failure or no end", r.itemsThat(unconfirmed))
 	say("No answer came, so it is unknown whether this write arrived", r.itemsThat(unknown))
 	say("Not sent", r.itemsThat(unsent))
 	return strings.Join(sentences, " ")

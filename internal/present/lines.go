@@ -15,8 +15,12 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
-// leastShare is what any value of a line may show, however many lines there are.
-const leastShare = 120
+const (
+	// leastShare is what any value of a line may show, however many lines there are.
+	leastShare = 120
+	// leastLines are shown however small the window is.
+	leastLines = 5
+)
 
 // ShowLines shows and holds a reply whose lines are each a JSON object. If they
 // do not fit in size, the longest values are cut, so that none crowds the others out.
@@ -34,13 +38,12 @@ func (p *Presenter) ShowLines(x *exchange.Exchange, r *exchange.Reply, size int)
 	}
 	q := view.Query{MaxBytes: size}
 	share := fairShare(lines, q.Size())
-	q.MaxBytes = max(size, view.DefaultBytes)
 
 	var shown []string
 	window, room, firstCut := body.Window{Total: len(text)}, q.Size(), -1
 	for i, line := range lines {
 		abridged, isCut := abridge(line, share)
-		if room -= len(abridged) + 1; room < 0 && i > 0 {
+		if room -= len(abridged) + 1; room < 0 && i >= leastLines {
 			break
 		}
 		if isCut && firstCut < 0 {

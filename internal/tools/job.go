@@ -106,9 +106,6 @@ func (j *job) many(pattern batch.Pattern, build func(batch.Pattern) (*fetch.Requ
 	}
 	items, err := batch.Items(j.exchange, j.each, source)
 	if err != nil {
-		if j.from == "" && !batch.IsList(j.each) {
-			j.exchange.Note("Without from, the input of each is null.")
-		}
 		return nil, err
 	}
 	if len(source.Hops) > 0 {
