@@ -31,7 +31,7 @@ func (b *bench) compareTables() error {
 	defer liteparse.Stop()
 	whole := reading(b.origin.serveFile(b.tables), `"timeout":600,"section":"page=1-","max_bytes":4194304`)
 	whole.wanted = "|\n|" // two rows of a table
-	return b.compareJob(row{"A PDF with tables, against LiteParse", "ms", 1}, 9, whole, func() (float64, error) { return whole.time(liteparse) })
+	return b.compareJob(row{"A PDF with tables, against LiteParse", "ms", 1}, 7, whole, func() (float64, error) { return whole.time(liteparse) })
 }
 
 // compareExtraction times a whole call against the peer's extraction alone.

@@ -46,8 +46,8 @@ func (b *bench) grow(work string, turns int, at func(scale int) job) error {
 	usual, large := at(1), at(10)
 	var times, memories pairs
 	for range turns {
-		u, usualErr := b.measure(usual)
-		l, largeErr := b.measure(large)
+		u, usualErr := b.measure(usual, 5)
+		l, largeErr := b.measure(large, 1) // a long call varies less
 		if err := cmp.Or(usualErr, largeErr); err != nil {
 			return fmt.Errorf("%s: %w", work, err)
 		}
@@ -61,7 +61,8 @@ func (b *bench) grow(work string, turns int, at func(scale int) job) error {
 	return nil
 }
 
-func (b *bench) measure(j job) (c cost, err error) {
+// measure starts a server, and times some calls after its first.
+func (b *bench) measure(j job, calls int) (c cost, err error) {
 	config := filepath.Join(b.scratch, "config.yaml")
 	if err := os.WriteFile(config, []byte(cmp.Or(j.config, "{}")), 0o600); err != nil {
 		return c, err
@@ -92,7 +93,7 @@ func (b *bench) measure(j job) (c cost, err error) {
 		spent, err := server.ProcessorTime()
 		return cost{milliseconds(spent), c.memory}, err
 	}
-	c.time, err = median(3, func() (float64, error) { return j.time(server) })
+	c.time, err = median(calls, func() (float64, error) { return j.time(server) })
 	return c, err
 }
 

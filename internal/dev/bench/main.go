@@ -54,7 +54,7 @@ func (b *bench) run() (err error) {
 		return err
 	}
 
-	if err := errors.Join(b.report("Work\tOurs\tPeer\tRatio\t95% range\tAt most", []part{
+	if err := errors.Join(b.report("Work\tOurs\tPeer\tRatio\tRange\tAt most", []part{
 		{"calls", b.compareCalls}, {"listing", b.compareDocuments}, {"http", b.compareTransports},
 		{"pdf", b.comparePDF}, {"tables", b.compareTables}, {"page", b.compareExtraction},
 		{"batch", b.compareBatch}, {"log", b.compareSearch}, {"handshakes", b.countHandshakes},

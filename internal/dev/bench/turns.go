@@ -36,6 +36,7 @@ func inTurns(n int, m measure) (p pairs, _ error) {
 func (p *pairs) add(we, they float64) { p[ours], p[peer] = append(p[ours], we), append(p[peer], they) }
 
 // ratio returns the median of the turns' ratios, and the range in which it lies with about 95% confidence.
+// With under six turns that is the whole range, and the confidence is less.
 func (p *pairs) ratio() (median, low, high float64) {
 	var ratios []float64
 	for turn, we := range p[ours] {
