@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/fetchmcp/fetchmcp/internal/dev/child"
 	"github.com/fetchmcp/fetchmcp/internal/dev/sample"
@@ -38,31 +39,34 @@ func (j job) time(server *child.Server) (float64, error) {
 // to the peak of a fresh server and its workers.
 type cost struct{ time, memory float64 }
 
-// usualTurns is how many fresh servers do a job at each size.
-const usualTurns = 3
+const (
+	// usualTurns is how many fresh servers do a job at each size.
+	usualTurns = 3
+	timedFor   = 300 * time.Millisecond
+)
 
 // grow reports the cost of a job at ten times its usual size, with the usual size as its peer.
 func (b *bench) grow(work string, turns int, at func(scale int) job) error {
 	usual, large := at(1), at(10)
 	var times, memories pairs
 	for range turns {
-		u, usualErr := b.measure(usual, 5)
-		l, largeErr := b.measure(large, 1) // a long call varies less
+		u, usualErr := b.measure(usual)
+		l, largeErr := b.measure(large)
 		if err := cmp.Or(usualErr, largeErr); err != nil {
 			return fmt.Errorf("%s: %w", work, err)
 		}
 		times.add(l.time, u.time)
 		memories.add(l.memory, u.memory)
 	}
-	time, _, _ := times.ratio()
-	memory, _, _ := memories.ratio()
+	slower, _, _ := times.ratio()
+	larger, _, _ := memories.ratio()
 	b.printf("%s\t%.1f ms, +%.0f MiB\t%.1f ms, +%.0f MiB\t%.1f× time, %.1f× memory\t%s\n", work,
-		middle(times[peer]), middle(memories[peer]), middle(times[ours]), middle(memories[ours]), time, memory, b.verdict(max(time, memory) <= maxGrowth))
+		middle(times[peer]), middle(memories[peer]), middle(times[ours]), middle(memories[ours]), slower, larger, b.verdict(max(slower, larger) <= maxGrowth))
 	return nil
 }
 
-// measure starts a server, and times some calls after its first.
-func (b *bench) measure(j job, calls int) (c cost, err error) {
+// measure starts a server, and times the calls after its first for a while, since quick ones vary most.
+func (b *bench) measure(j job) (c cost, err error) {
 	config := filepath.Join(b.scratch, "config.yaml")
 	if err := os.WriteFile(config, []byte(cmp.Or(j.config, "{}")), 0o600); err != nil {
 		return c, err
@@ -93,8 +97,15 @@ func (b *bench) measure(j job, calls int) (c cost, err error) {
 		spent, err := server.ProcessorTime()
 		return cost{milliseconds(spent), c.memory}, err
 	}
-	c.time, err = median(calls, func() (float64, error) { return j.time(server) })
-	return c, err
+	var times []float64
+	for began := time.Now(); time.Since(began) < timedFor; {
+		took, err := j.time(server)
+		if err != nil {
+			return c, err
+		}
+		times = append(times, took)
+	}
+	return cost{middle(times), c.memory}, nil
 }
 
 func reading(url, members string) job {
@@ -160,11 +171,11 @@ func (b *bench) measureCatalogue() error {
 		return err
 	}
 	return b.grow("A search of one API as large as GitHub's", usualTurns, func(scale int) job {
-		config := "apis:\n"
+		config := []string{"apis:"}
 		for api := range scale {
-			config += fmt.Sprintf("  api%d: {base-url: %q, openapi: %q}\n", api, fmt.Sprint(b.origin.URL, "/api", api), document)
+			config = append(config, fmt.Sprintf("  api%d: {base-url: %q, openapi: %q}", api, fmt.Sprint(b.origin.URL, "/api", api), document))
 		}
-		return job{config: config, tool: "search_operations", arguments: `{"query":"create an issue"}`, wanted: "issues"}
+		return job{config: strings.Join(config, "\n"), tool: "search_operations", arguments: `{"query":"create an issue"}`, wanted: "issues"}
 	})
 }
 

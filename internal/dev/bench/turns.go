@@ -71,21 +71,17 @@ func (b *bench) printRow(r row, p pairs) {
 		r.work, middle(p[ours]), r.unit, middle(p[peer]), r.unit, ratio, low, high, r.target, b.verdict(ratio <= r.target))
 }
 
-// median runs measure n times.
-func median(n int, measure func() (float64, error)) (float64, error) {
-	samples := make([]float64, n)
-	for i := range samples {
-		var err error
-		if samples[i], err = measure(); err != nil {
-			return 0, err
-		}
-	}
-	return middle(samples), nil
-}
-
 // repeated makes each turn the median of n.
 func repeated(n int, m measure) measure {
-	return func(side int) (float64, error) { return median(n, func() (float64, error) { return m(side) }) }
+	return func(side int) (_ float64, err error) {
+		samples := make([]float64, n)
+		for i := range samples {
+			if samples[i], err = m(side); err != nil {
+				return 0, err
+			}
+		}
+		return middle(samples), nil
+	}
 }
 
 func middle(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
