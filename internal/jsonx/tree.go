@@ -44,7 +44,7 @@ func NewTree(text string, depth int) (_ Tree, isValid bool) {
 				return Tree{}, false
 			}
 			last := open[len(open)-1]
-			spans[last.span] = span{int32(i + 1 - last.at), int32(len(spans) - last.span)}
+			spans[last.span] = span{int32(i + 1 - last.at), int32(len(spans) - last.span)} //nolint:gosec // the text is under 2 GiB
 			open = open[:len(open)-1]
 		}
 	}
@@ -85,19 +85,19 @@ func (t *Tree) take() Tree {
 	for text[0] <= ' ' || text[0] == ',' || text[0] == ':' {
 		text = text[1:]
 	}
-	var size span
+	var bytes, spans int
 	switch text[0] {
 	case '}', ']':
 		return Tree{}
 	case '{', '[':
-		size = t.spans[0]
+		bytes, spans = int(t.spans[0].bytes), int(t.spans[0].spans)
 	case '"':
-		size.bytes = int32(stringEnd(text, 0) + 1)
+		bytes = stringEnd(text, 0) + 1
 	default:
-		size.bytes = int32(strings.IndexAny(text, ",]} \t\r\n"))
+		bytes = strings.IndexAny(text, ",]} \t\r\n")
 	}
-	taken := Tree{text[:size.bytes], t.spans[:size.spans]}
-	*t = Tree{text[size.bytes:], t.spans[size.spans:]}
+	taken := Tree{text[:bytes], t.spans[:spans]}
+	*t = Tree{text[bytes:], t.spans[spans:]}
 	return taken
 }
 
