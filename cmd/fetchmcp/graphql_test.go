@@ -47,7 +47,7 @@ func TestADescribedGraphQLCallReadsEveryPage(t *testing.T) {
 
 func TestAGraphQLAPIServesWhatItsRulesAllow(t *testing.T) {
 	s, origin := withTeaShop(t, teaPages, `allow: ["query teas", "mutation setPrice"]`)
-	testkit.Has(t, s.call("search_operations", "{}"), "query (1): teas", "mutation (1): setPrice")
+	testkit.Has(t, s.call("search_operations", "{}"), "query fields (1): teas", "mutation fields (1): setPrice")
 	testkit.Lacks(t, s.call("search_operations", `{"query":"delete a tea of a customer"}`), "deleteTea", "Customer")
 	testkit.Has(t, s.failure("describe_operation", `{"name":"shop.mutation.deleteTea"}`), "DESTINATION_BLOCKED")
 	testkit.Has(t, s.failure("call_operation", document("mutation { setPrice: deleteTea(id: 1) }", "")), "DESTINATION_BLOCKED")
