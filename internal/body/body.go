@@ -69,6 +69,10 @@ type survey struct {
 	digest string
 }
 
+func surveyed(holdsSecret bool) func() survey {
+	return func() survey { return survey{holdsSecret: holdsSecret} }
+}
+
 var lastID atomic.Uint64
 
 // New returns a pinned body whose conversions run in pool.
@@ -85,8 +89,7 @@ func New(pool *worker.Pool, a Arrival) *Body {
 	}
 	b.text = a.Redactor.Shown(b.text)
 	wasMasked := !a.Unmasked && a.Redactor != nil && strings.Contains(b.text, redact.Mask)
-	holdsSecret := wasMasked || b.text != decoded.String
-	b.survey = func() survey { return survey{holdsSecret: holdsSecret} }
+	b.survey = surveyed(wasMasked || b.text != decoded.String)
 	if a.Partial && a.Unmasked {
 		b.text = withoutCutSecret(b.text, a.Redactor)
 	}

@@ -19,29 +19,23 @@ import (
 // Values returns what jq sees of the body: one or more JSON values, or none for
 // an empty body. Its errors are those of [Body.View].
 func (b *Body) Values(ctx context.Context) (string, error) {
-	values, err := b.wholeValues(ctx, 0)
+	values, err := b.wholeValues(ctx)
 	return values, classified(ctx, err)
 }
 
-func (b *Body) wholeValues(ctx context.Context, depth int) (string, error) {
-	f, err := b.format(ctx)
-	switch {
-	case err != nil || b.original.Size() == 0:
+func (b *Body) wholeValues(ctx context.Context) (string, error) {
+	b, f, err := b.unwrapped(ctx)
+	if err != nil || b.original.Size() == 0 {
 		return "", err
-	case f.IsWrapping():
-		m, err := b.member(ctx, f, "", depth)
-		if err != nil {
+	}
+	if b.textFile != nil {
+		if b.textFile.Size() > format.MaxWhole {
+			return "", errTooLargeToParse(b.textFile.Size())
+		}
+		if b, err = b.loaded(ctx, f); err != nil {
 			return "", err
 		}
-		return m.body.wholeValues(ctx, depth+1)
-	case b.textFile != nil && b.textFile.Size() > format.MaxWhole:
-		return "", errTooLargeToParse(b.textFile.Size())
-	case b.textFile != nil:
-		loaded, err := b.loaded(ctx, f)
-		if err != nil {
-			return "", err
-		}
-		return loaded.wholeValues(ctx, depth)
+		return b.wholeValues(ctx)
 	}
 	data, err := b.values(ctx, f, view.Selection{View: view.Auto})
 	if err != nil {

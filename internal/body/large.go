@@ -75,48 +75,49 @@ func loadWhole(ctx context.Context, pool *worker.Pool, a Arrival, whole *io.Sect
 
 // spoolText sets the file of the body's text. That is a second one only if decoding or masking changes something.
 func (b *Body) spoolText(ctx context.Context, decoded text.Decoded, head []byte) error {
-	holdsSecret, isUTF8 := false, decoded.Charset == content.UTF8
-	b.survey = func() survey { return survey{holdsSecret: holdsSecret} }
-	b.textFile = b.original
-	copyText := func(to io.Writer) (size int64, err error) {
-		// In another charset a secret's bytes would read as something else, so they are masked first too.
-		var bytesMask *redact.Redactor
-		if !isUTF8 {
-			bytesMask = b.redactor
-		}
-		raw := bytesMask.Reader(interruptible{ctx, sectionOf(b.original)})
-		source := decoded.Reader(raw)
-		if b.partial {
-			source = io.MultiReader(source, cutEnd{})
-		}
-		masked := b.redactor.ShownReader(source)
-		size, err = io.Copy(to, masked)
-		if holdsSecret = raw.Masked()+masked.Masked() > 0; errors.Is(err, errCut) {
-			err = nil
-		}
-		return size, fault.System.Assume(err)
-	}
-	if isUTF8 && !bytes.HasPrefix(head, []byte("\uFEFF")) {
-		if b.redactor == nil {
-			return nil
-		}
-		if size, err := copyText(io.Discard); err != nil || !holdsSecret {
-			b.textFile = io.NewSectionReader(b.original, 0, size)
-			return err
-		}
+	b.textFile, b.survey = b.original, surveyed(false)
+	isDecoded := decoded.Charset == content.UTF8 && !bytes.HasPrefix(head, []byte("\uFEFF"))
+	if isDecoded && b.redactor == nil {
+		return nil
 	}
 	buffer := derivedFiles.NewBuffer(ctx)
 	defer buffer.Discard()
-	if _, err := copyText(buffer); err != nil {
+	size, holdsSecret, err := b.copyText(ctx, buffer, decoded)
+	if err != nil {
 		return err
 	}
-	var file *spool.File
-	if b.textFile, file = finish(buffer); file != nil {
-		b.lifetime.files = append(b.lifetime.files, file)
+	if isDecoded && !holdsSecret {
+		b.textFile = io.NewSectionReader(b.original, 0, size)
+		return nil
+	}
+	copied, file := finish(buffer)
+	b.textFile, b.survey = copied, surveyed(holdsSecret)
+	if file == nil {
+		b.size = int(size)
 	} else {
-		b.size = int(b.textFile.Size())
+		b.lifetime.files = append(b.lifetime.files, file)
 	}
 	return nil
+}
+
+// copyText writes the body's text, decoded and masked.
+func (b *Body) copyText(ctx context.Context, to io.Writer, decoded text.Decoded) (size int64, holdsSecret bool, err error) {
+	// In another charset a secret's bytes would read as something else, so they are masked first too.
+	var ofBytes *redact.Redactor
+	if decoded.Charset != content.UTF8 {
+		ofBytes = b.redactor
+	}
+	raw := ofBytes.Reader(interruptible{ctx, sectionOf(b.original)})
+	source := decoded.Reader(raw)
+	if b.partial {
+		source = io.MultiReader(source, cutEnd{})
+	}
+	masked := b.redactor.ShownReader(source)
+	size, err = io.Copy(to, masked)
+	if errors.Is(err, errCut) {
+		err = nil
+	}
+	return size, raw.Masked()+masked.Masked() > 0, fault.System.Assume(err)
 }
 
 // finish returns a buffer's content, and its file if it has one.

@@ -12,23 +12,18 @@ import (
 func (b *Body) Locate(ctx context.Context, fragment string, s view.Selection) string {
 	isPlaced := s.Section != "" || s.Selector != ""
 	isProse := s.View != view.Raw && s.View != view.Outline
-	if fragment == "" || isPlaced || !isProse {
-		return ""
+	mayApply := fragment != "" && !isPlaced && isProse
+	if mayApply && b.has(ctx, fragment, s) {
+		return fragment
 	}
-	if !b.has(ctx, fragment, s, 0) {
-		return ""
-	}
-	return fragment
+	return ""
 }
 
-func (b *Body) has(ctx context.Context, fragment string, s view.Selection, depth int) bool {
-	f, err := b.format(ctx)
+func (b *Body) has(ctx context.Context, fragment string, s view.Selection) bool {
+	b, f, err := b.unwrapped(ctx)
 	switch {
 	case err != nil || b.textFile != nil:
 		return false
-	case f.IsWrapping():
-		m, err := b.member(ctx, f, "", depth)
-		return err == nil && m.body.has(ctx, fragment, s, depth+1)
 	case !f.HasProse(), s.JQ != "" && !seesTables(f, s):
 		return false
 	case f.Section != nil: // these name pages, and one that is missing must be reported

@@ -33,6 +33,21 @@ func (b *Body) member(ctx context.Context, f *format.Format, name string, depth 
 	return b.open(ctx, name, out, buffer)
 }
 
+// unwrapped returns the file that b only compresses, or else b, with its format.
+func (b *Body) unwrapped(ctx context.Context) (*Body, *format.Format, error) {
+	for depth := 0; ; depth++ {
+		f, err := b.format(ctx)
+		if err != nil || !f.IsWrapping() {
+			return b, f, err
+		}
+		m, err := b.member(ctx, f, "", depth)
+		if err != nil {
+			return nil, nil, err
+		}
+		b = m.body
+	}
+}
+
 func (b *Body) open(ctx context.Context, name string, out convert.Output, buffer *spool.Buffer) (*member, error) {
 	inner, err := Load(ctx, b.pool, Arrival{URL: out.URL, Redactor: b.redactor, Unmasked: true}, buffer)
 	if err != nil {

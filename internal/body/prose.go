@@ -34,7 +34,8 @@ func (b *Body) prose(ctx context.Context, f *format.Format, s view.Selection) (*
 	if s.View == view.Outline {
 		return newText(view.Headings(r.doc, r.section), r.notes...), nil
 	}
-	if r.text = r.doc.Text[r.section.Start:r.section.End]; s.Section != "" {
+	r.text = r.doc.Text[r.section.Start:r.section.End]
+	if s.Section != "" {
 		r.text = strings.TrimLeft(r.text, "\n")
 		r.section.Start = r.section.End - len(r.text)
 	}

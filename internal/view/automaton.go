@@ -47,9 +47,10 @@ func (a *automaton) scan(ctx context.Context, text string, from, enough int) (of
 	s, idleAt := a.state(nil, previous), from
 	for at := from; at < len(text); {
 		if len(s.threads) == 0 {
-			if idleAt = at; at > enough {
+			if at > enough {
 				return at, false
 			}
+			idleAt = at
 		}
 		if c := text[at]; c < utf8.RuneSelf && s.ascii[c] != nil {
 			s = s.ascii[c]

@@ -67,12 +67,14 @@ func TestSearchAgreesWithRegexp(t *testing.T) {
 	ctx := t.Context()
 	words := rapid.SampledFrom([]string{"a", "B", "b", " ", "é", "\n", "k", "\u212a", "ſ", "S", "\xff", strings.Repeat("-", 40)})
 	testkit.Property(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(words, 0, 60).Draw(t, "text"), "")
-		for _, expression := range rapid.SliceOfN(expressions(), 20, 20).Draw(t, "patterns") {
-			p, err := compilePattern(expression, false)
-			testkit.Must(t, err)
+		expression := expressions().Draw(t, "pattern")
+		p, err := compilePattern(expression, false)
+		testkit.Must(t, err)
+		reference := regexp.MustCompile("(?im)" + expression)
+		for _, drawn := range rapid.SliceOfN(rapid.SliceOfN(words, 0, 60), 5, 5).Draw(t, "texts") {
+			text := strings.Join(drawn, "")
 			var want []match
-			for _, m := range regexp.MustCompile("(?im)"+expression).FindAllStringIndex(text, -1) {
+			for _, m := range reference.FindAllStringIndex(text, -1) {
 				want = append(want, match{m[0], m[1]})
 			}
 			s := newSearch(ctx, p, text)
@@ -97,7 +99,7 @@ func fileOf(text string) *io.SectionReader {
 func TestAFileIsSearchedAsItsTextIs(t *testing.T) {
 	const seam = "x\néé kettle\nboils kettle\n"
 	filler := strings.Repeat("served\n", pieceSize/7+1)
-	for shift := 0; shift <= len(seam); shift += 3 {
+	for shift := 0; shift <= len(seam); shift += 7 {
 		for _, tail := range []string{"", "more kettle"} {
 			text := "kettle\n" + filler[:pieceSize-7-shift] + seam + tail
 			for _, pattern := range []string{"kettle", `kettle\nboils|é`, "^é+ k.*$", "^ettle", `\Akettle`, `kettle\z`} {

@@ -10,69 +10,45 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	// maxClass is the largest class of characters that is worth looking for one by one.
-	maxClass = 20
-	// maxLiteral bounds the work at each place where a literal might be. The start of a longer one stands for it.
-	maxLiteral = 24
-)
+// maxLiteral bounds the work at each place where a literal might be. The start of a longer one stands for it.
+const maxLiteral = 24
 
 // A clue is literals of which every match of a pattern has one, in whatever case.
 // Looking for those is far quicker than running the pattern.
 type clue [][]rune
 
 func (c clue) shortest() int {
+	if c == nil {
+		return 0
+	}
 	return len(slices.MinFunc(c, func(a, b []rune) int { return len(a) - len(b) }))
 }
 
-// cluesOf returns the clues of a pattern, those with the longest literals first.
-func cluesOf(tree *syntax.Regexp) []clue {
-	var clues []clue
+// clueOf returns the clue with the longest literals, or nil if the pattern has none.
+func clueOf(tree *syntax.Regexp) (c clue) {
 	switch tree.Op {
 	case syntax.OpLiteral:
 		if !slices.Contains(tree.Rune, utf8.RuneError) { // that also matches a bad byte
-			return []clue{{tree.Rune[:min(len(tree.Rune), maxLiteral)]}}
+			return clue{tree.Rune[:min(len(tree.Rune), maxLiteral)]}
 		}
-	case syntax.OpCharClass:
-		return classClues(tree.Rune)
 	case syntax.OpCapture, syntax.OpPlus:
-		return cluesOf(tree.Sub[0])
-	case syntax.OpRepeat:
-		if tree.Min > 0 {
-			return cluesOf(tree.Sub[0])
-		}
+		return clueOf(tree.Sub[0])
 	case syntax.OpConcat:
 		for _, part := range tree.Sub {
-			clues = append(clues, cluesOf(part)...)
+			if other := clueOf(part); other.shortest() >= c.shortest() {
+				c = other
+			}
 		}
-		slices.SortStableFunc(clues, func(a, b clue) int { return b.shortest() - a.shortest() })
 	case syntax.OpAlternate:
-		var either clue
 		for _, choice := range tree.Sub {
-			if clues = cluesOf(choice); clues == nil {
+			other := clueOf(choice)
+			if other == nil {
 				return nil
 			}
-			either = append(either, clues[0]...)
-		}
-		return []clue{either}
-	}
-	return clues
-}
-
-func classClues(ranges []rune) []clue {
-	var members clue
-	for bounds := range slices.Chunk(ranges, 2) {
-		for r := bounds[0]; r <= bounds[1]; r++ {
-			if len(members) == maxClass || r == utf8.RuneError {
-				return nil
-			}
-			members = append(members, []rune{r})
+			c = append(c, other...)
 		}
 	}
-	if members == nil {
-		return nil
-	}
-	return []clue{members}
+	return c
 }
 
 // A needle finds a literal by one spelling of its rarest character, the anchor.
@@ -86,22 +62,10 @@ type needle struct {
 // needles find the literals of a clue in one text, from left to right.
 type needles []needle
 
-// needlesFor returns the needles of the clue that is rarest in a sample of the text, or nil if there is no clue.
-func needlesFor(ctx context.Context, clues []clue, text string) needles {
-	const sampleSize, maxTried = 4 << 10, 8
+// needles returns nil for no clue. A sample of the text tells which characters are rare.
+func (c clue) needles(text string) needles {
+	const sampleSize = 4 << 10
 	sample := text[max(len(text)-sampleSize, 0)/2:][:min(len(text), sampleSize)]
-	var best needles
-	fewest := math.MaxInt
-	for _, c := range clues[:min(len(clues), maxTried)] {
-		candidate := newNeedles(c, sample)
-		if count := slices.Clone(candidate).count(ctx, sample); count < fewest {
-			best, fewest = candidate, count
-		}
-	}
-	return best
-}
-
-func newNeedles(c clue, sample string) needles {
 	var all needles
 	for _, literal := range c {
 		rarest, fewest := 0, math.MaxInt
@@ -128,13 +92,6 @@ func spellings(r rune) []rune {
 		all = append(all, other)
 	}
 	return all
-}
-
-func (all needles) count(ctx context.Context, text string) (count int) {
-	for at := all.first(ctx, text, 0); at < len(text); at = all.first(ctx, text, at+1) {
-		count++
-	}
-	return count
 }
 
 // first returns where the first literal starts at or after from, or else len(text). From never

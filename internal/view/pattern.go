@@ -21,7 +21,7 @@ type pattern struct {
 	// before the pattern, so that ^ and \b hold when it starts in the middle.
 	atStart, onward *regexp.Regexp
 	automaton       *automaton
-	clues           []clue
+	clue            clue
 	hasRepeats      bool
 	// inLine says that a match has no line end.
 	inLine bool
@@ -45,12 +45,13 @@ func compilePattern(text string, loose bool) (pattern, error) {
 	}
 	p := pattern{
 		automaton: &automaton{program: program, states: map[string]*state{}},
-		clues:     cluesOf(tree), hasRepeats: contains(tree, repeats), inLine: !contains(tree, leavesLine),
+		clue:      clueOf(tree), hasRepeats: contains(tree, repeats), inLine: !contains(tree, leavesLine),
 	}
-	if p.atStart, err = regexp.Compile(tree.String()); err != nil {
+	source := tree.String()
+	if p.atStart, err = regexp.Compile(source); err != nil {
 		return pattern{}, fmt.Errorf("find: %w", err)
 	}
-	if p.onward, err = regexp.Compile("(?s:.)(?:" + tree.String() + ")"); err != nil {
+	if p.onward, err = regexp.Compile("(?s:.)(?:" + source + ")"); err != nil {
 		return pattern{}, fmt.Errorf("find: %w", err)
 	}
 	return p, nil
@@ -62,10 +63,10 @@ func CheckPattern(expression string) error {
 	return err
 }
 
-// checkCost refuses a search that could take too long. One for mere literals cannot.
+// checkCost refuses a search that could take too long. One with no repeats cannot.
 func (p pattern) checkCost(textSize int) error {
 	steps := int64(len(p.automaton.program.Inst)) * int64(textSize)
-	if isLiterals := !p.hasRepeats && p.clues != nil; !isLiterals && steps > maxSteps {
+	if p.hasRepeats && steps > maxSteps {
 		return fault.Limit.Errorf("find: the pattern is too large for %d bytes of text; shorten it, or its counted repeats", textSize)
 	}
 	return nil

@@ -35,7 +35,7 @@ type search struct {
 }
 
 func newSearch(ctx context.Context, p pattern, text string) *search {
-	return &search{pattern: p, ctx: ctx, text: text, needles: needlesFor(ctx, p.clues, text), stride: 1 << 10, budget: 2*len(text) + 1<<20}
+	return &search{pattern: p, ctx: ctx, text: text, needles: p.clue.needles(text), stride: 1 << 10, budget: 2*len(text) + 1<<20}
 }
 
 // matches yields the matches from an offset on, in order. It ends early if the context does.
@@ -43,7 +43,10 @@ func (s *search) matches(from int) iter.Seq[match] {
 	return func(yield func(match) bool) {
 		for lastEnd := -1; from <= len(s.text); {
 			m, ok := s.next(from)
-			if abuts := m.end == lastEnd; !ok || !abuts && !yield(m) {
+			if !ok {
+				return
+			}
+			if abuts := m.end == lastEnd; !abuts && !yield(m) {
 				return
 			}
 			from, lastEnd = m.end, m.end
@@ -62,20 +65,22 @@ func (s *search) next(from int) (match, bool) {
 	for s.ctx.Err() == nil {
 		enough := from
 		if s.needles != nil {
-			if enough = s.needles.first(s.ctx, s.text, from); enough == len(s.text) {
+			enough = s.needles.first(s.ctx, s.text, from)
+			if enough == len(s.text) {
 				break
 			}
 			if s.inLine {
 				from += strings.LastIndexByte(s.text[from:enough], '\n') + 1
 			}
 		}
-		var found bool
-		if from, found = s.automaton.scan(s.ctx, s.text, from, enough+s.stride); found {
-			return s.exactly(from)
+		reached, found := s.automaton.scan(s.ctx, s.text, from, enough+s.stride)
+		if found {
+			return s.exactly(reached)
 		}
-		if from == len(s.text) {
+		if reached == len(s.text) {
 			break
 		}
+		from = reached
 	}
 	return match{}, false
 }

@@ -71,7 +71,8 @@ func newBranch(label string, value gjson.Result, depth int) *branch {
 	}
 	count, isArray := 0, value.IsArray()
 	for key, item := range value.All() {
-		if count++; isArray && count == 1 {
+		count++
+		if isArray && count == 1 {
 			b.members = append(b.members, member{"[0]", item})
 		} else if !isArray && count <= manyKeys {
 			b.members = append(b.members, member{jsonx.KeyStep(content.Abridge(key.Str, 2*maxSample)), item})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -138,6 +139,26 @@ func TestSlowJobsDoNotHoldUpOrdinaryOnes(t *testing.T) {
 			t.Errorf("a cancelled job gave %v", err)
 		}
 	}
+}
+
+func TestJobsThatWaitForRoomLeaveTheSlowLaneFree(t *testing.T) {
+	pool := newPool(t)
+	pool.slowAfter = time.Millisecond
+	ctx, cancel := context.WithCancel(t.Context())
+	var jobs sync.WaitGroup
+	for range 3 {
+		jobs.Go(func() {
+			_, err := obey.RunWith(ctx, pool, script{Sleep: time.Hour}, Limits{}, attach(strings.NewReader(""), 0, 1, io.Discard))
+			testkit.That(t, errors.Is(err, context.Canceled), "a job that streams waits until it is cancelled")
+		})
+	}
+	for pool.lanes[streamLane].TryAcquire(1) { // until they have filled their lane
+		pool.lanes[streamLane].Release(1)
+		time.Sleep(10 * time.Millisecond)
+	}
+	testkit.That(t, pool.lanes[slowLane].TryAcquire(3), "the slow lane is empty")
+	cancel()
+	jobs.Wait()
 }
 
 func TestLargeJobsTakeTurns(t *testing.T) {

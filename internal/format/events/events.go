@@ -2,6 +2,7 @@
 package events
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func is(src format.Source) bool {
 		return true
 	}
 	var hasData, hasEvent bool
-	for line := range strings.Lines(withLF(src.Data[:min(len(src.Data), headBytes)])) {
+	for line := range strings.Lines(withLF(src.Head(headBytes))) {
 		line, isWhole := strings.CutSuffix(line, "\n")
 		name, _, _ := strings.Cut(line, ":")
 		if isWhole && !slices.Contains(fields, name) {
@@ -77,9 +78,8 @@ func (r *reader) take(line string) {
 	case name == "event":
 		r.hasNames = true
 	case !slices.Contains(fields, name):
-		if r.strays++; r.strays == 1 {
-			r.firstStray = r.line
-		}
+		r.strays++
+		r.firstStray = cmp.Or(r.firstStray, r.line)
 	}
 }
 

@@ -91,9 +91,10 @@ func shrink(img image.Image, size image.Point) image.Image {
 		from := img.Bounds()
 		smaller := image.NewRGBA(image.Rect(0, 0, max(from.Dx()/2, size.X), max(from.Dy()/2, size.Y)))
 		draw.ApproxBiLinear.Scale(smaller, smaller.Rect, img, from, draw.Src, nil)
-		if img = smaller; smaller.Rect.Size() == size {
-			return img
+		if smaller.Rect.Size() == size {
+			return smaller
 		}
+		img = smaller
 	}
 }
 
@@ -102,7 +103,8 @@ func encode(p *format.Picture, img image.Image) error {
 	var out bytes.Buffer
 	if p.MediaType != "image/jpeg" {
 		err := png.Encode(&out, img)
-		if p.MediaType, p.Data = "image/png", out.Bytes(); err != nil || out.Len() <= maxBytes {
+		p.MediaType, p.Data = "image/png", out.Bytes()
+		if err != nil || out.Len() <= maxBytes {
 			return err
 		}
 		out.Reset()
