@@ -156,6 +156,20 @@ func TestALargeFileThatCannotBeParsedInPartIsNotCalledDamaged(t *testing.T) {
 	testkit.Fails(t, err, "LIMIT_EXCEEDED", "32 MiB")
 }
 
+func TestAMemberOpensThoughResponsesHaveAllTheirRoom(t *testing.T) {
+	usual := responseFiles
+	responseFiles = spool.NewSpace(0, 0)
+	defer func() { responseFiles = usual }()
+	log := filled("", "GET /teas 200\n", spool.InMemory, "panic")
+	b := load(t.Context(), t, Arrival{}, string(sample.Zip(map[string]string{"a.log": log})))
+	testkit.Has(t, show(t, b, view.Selection{Section: "a.log", Find: "panic"}).Text, "1 match")
+}
+
+func TestInvalidJSONIsGivenNoShape(t *testing.T) {
+	b := load(t.Context(), t, Arrival{ContentType: "application/json"}, `{"a":`)
+	testkit.Equal(t, show(t, b, view.Selection{View: view.Outline}).Text, "There are no headings.")
+}
+
 func TestCallsMayShareAnArchiveWhileItForgets(t *testing.T) {
 	names := []string{"a.log", "b.log"}
 	members := map[string]string{}

@@ -12,6 +12,7 @@ const (
 	// OutlineBytes is the size that an outline aims for. Headings are never left out for it.
 	OutlineBytes = 5000
 	maxTitle     = 120
+	noHeadings   = "There are no headings."
 )
 
 // Headings lists the headings in a section of doc, and its terms too while they fit.
@@ -32,7 +33,7 @@ func Headings(doc *document.Document, within document.Section) string {
 	}
 	switch {
 	case count == 0 && headings.Len() == 0:
-		return "There are no headings."
+		return noHeadings
 	case count == 0:
 		return strings.TrimSuffix(headings.String(), "\n")
 	case headings.Len()+terms.Len() > OutlineBytes && strings.Count(headings.String(), "\n") > 1:
@@ -56,6 +57,9 @@ func sectionName(s document.Section) string {
 // KnownSections helps a reader who asked for a section that is not there.
 func KnownSections(doc *document.Document) string {
 	all := Headings(doc, document.Section{End: len(doc.Text)})
+	if all == noHeadings {
+		return all
+	}
 	if _, end := (Query{MaxBytes: OutlineBytes}).Window(all); end < len(all) {
 		all = all[:end] + `… view "outline" lists the rest.`
 	}

@@ -24,7 +24,7 @@ var (
 	JSONLines = &format.Format{Name: "JSON lines", Textual: true, Is: isJSONLines, Values: asItIs}
 	// BrokenJSON is text that is labelled as JSON, or starts as it, and is in no format. A filter
 	// must fail on it, and say where, rather than answer from its lines.
-	BrokenJSON = &format.Format{Name: "invalid JSON", Textual: true, Is: claimsJSON, Values: asItIs}
+	BrokenJSON = &format.Format{Name: "invalid JSON", Textual: true, Is: claimsJSON, Headings: document.ParseUnderlined, Values: asItIs}
 	// Markdown is text whose type or name says so.
 	Markdown = &format.Format{Name: "Markdown", Textual: true, Is: format.Source.IsMarkdown, Headings: document.Parse}
 	// Scalar is a number, a string or a literal of JSON that is not labelled as one.
