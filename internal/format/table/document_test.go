@@ -60,6 +60,12 @@ func TestAMarkedHeaderIsBelieved(t *testing.T) {
 	testkit.Has(t, tablesOf(t, d.Text).Text, `{"column_1":"Tea","column_2":"250"}`)
 }
 
+func TestAnEmptyCellDoesNotMakeAHeaderOfFigures(t *testing.T) {
+	got := tablesOf(t, "| | | |\n|---|---|---|\n| 7 May | | 34.00 |\n| 8 May | 2.50 | |\n")
+	testkit.Has(t, got.Text, `{"column_1":"7 May","column_2":"","column_3":"34.00"}`)
+	testkit.Has(t, tablesOf(t, "| | 250 |\n|---|---|\n| 1 | 4 |\n").Text, `{"column_1":"1","250":"4"}`)
+}
+
 func TestADocumentWithNoTableSaysSo(t *testing.T) {
 	got := tablesOf(t, "Tea\n---\n")
 	testkit.Equal(t, got.Text, "[]")

@@ -75,7 +75,9 @@ func isData(first, next Row) bool {
 		return true
 	}
 	for column, cell := range next.Cells {
-		if cell.isNumber() && !first.cell(column).isNumber() {
+		above := first.cell(column)
+		isTitle := !above.isNumber() && (above.filled() || column == 0) // a header's corner may be empty
+		if isTitle && cell.isNumber() {
 			return false
 		}
 	}
