@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -55,7 +56,8 @@ func (s *scene) readAnnotation(annotation int) {
 // readLink keeps only a link that leads out of the file.
 func (s *scene) readLink(annotation int) {
 	action := s.Call("FPDFLink_GetAction", s.Call("FPDFAnnot_GetLink", annotation))
-	if target := oneLine(s.Bytes("FPDFAction_GetURIPath", s.Document, action)); target != "" {
+	address, otherFile := s.Bytes("FPDFAction_GetURIPath", s.Document, action), s.Bytes("FPDFAction_GetFilePath", action)
+	if target := oneLine(cmp.Or(address, otherFile)); target != "" {
 		for _, area := range s.areasOf(annotation) {
 			s.drawn.Links = append(s.drawn.Links, layout.Link{Box: area, Target: target})
 		}

@@ -26,6 +26,7 @@ func TestStrokesAndLinks(t *testing.T) {
 		{annotation: "/Subtype/Highlight/Contents(Too\ndear)" + area, want: "Now 40 35\n\n[Comment: Too dear]"},
 		{annotation: "/Subtype/Link/A<</S/URI/URI(https://a.test/)>>" + area, want: "Now [40](https://a.test/) 35"},
 		{annotation: "/Subtype/Link/A<</S/URI/URI(https://a.test/)>>/Rect[0 0 9 9]", want: "Now 40 35\n\n<https://a.test/>"},
+		{annotation: "/Subtype/Link/A<</S/GoToR/F(b.pdf)/D[0/Fit]>>" + area, want: "Now [40](b.pdf) 35"},
 		{annotation: "/Subtype/Link/Dest[0/Fit]" + area, want: "Now 40 35"},
 	} {
 		page := pdftest.Page{Content: price + test.content, Entries: "/Annots[null<<" + test.annotation + ">>]"}
@@ -66,8 +67,11 @@ func TestFieldsStandBesideTheirLabels(t *testing.T) {
 		file.Objects = append(file.Objects, fmt.Sprintf("<</Subtype/Widget/T(f%d)/Rect[85 %d 200 %d]%s>>", i, y-3, y+10, field.entries))
 		list, want = fmt.Sprintf("%d 0 R %s", i+1, list), want+field.want+"\n"
 	}
-	file.Catalog = "/AcroForm<</Fields[" + list + "]>>"
 	file.Pages = []pdftest.Page{{Content: content, Entries: "/Annots[" + list + "]"}}
+	unlisted, _ := read(t, Format.Document, file.Bytes(), "")
+	testkit.Has(t, unlisted, "Name: Ada", "Tea: Ceylon", "Milk: [x]", "Lime: [ ]")
+
+	file.Catalog = "/AcroForm<</Fields[" + list + "]>>"
 	text, _ := read(t, Format.Document, file.Bytes(), "")
 	testkit.Equal(t, text, "# Page 1\n"+want)
 }

@@ -81,7 +81,9 @@ func proseOf(w *markdown.Writer, b layout.Block) string {
 	if markup.MatchString(line) {
 		return `\` + line
 	}
-	return line
+	text := b.Spans[0].Text
+	indent := text[:len(text)-len(strings.TrimLeft(text, " "))]
+	return indent + line
 }
 
 func cellTexts(w *markdown.Writer, rows [][]layout.Cell) [][]string {

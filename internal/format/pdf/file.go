@@ -60,6 +60,7 @@ func coolDown() {
 }
 
 func openFile(src format.Source) (*file, error) {
+	const xfaForm = 2
 	if err := checkEnds(src); err != nil {
 		return nil, err
 	}
@@ -90,7 +91,7 @@ type reader struct {
 	src format.Source
 	// withImages is set once a page has been drawn. Text needs none.
 	withImages bool
-	// form is zero unless the file has fields.
+	// form is the FPDF_FORMHANDLE.
 	form int
 	// keys are C strings.
 	keys struct{ contents, name, state int }

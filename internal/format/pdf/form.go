@@ -7,9 +7,6 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 )
 
-// The kinds of form.
-const noForm, xfaForm = 0, 2
-
 // The kinds of field that have something to say.
 const (
 	checkBox = 2 + iota
@@ -21,14 +18,16 @@ const (
 
 // openForm gives PDFium a viewer that has a version and none of the callbacks.
 func (r *reader) openForm() {
-	if r.Call("FPDF_GetFormType", r.Document) != noForm {
-		viewer := r.Call("calloc", r.Call("FPDF_FORMFILLINFO_Size"), 1)
-		r.Memory(viewer, 1)[0] = 1
-		r.form = r.Call("FPDFDOC_InitFormFillEnvironment", r.Document, viewer)
-	}
+	viewer := r.Call("calloc", r.Call("FPDF_FORMFILLINFO_Size"), 1)
+	r.Memory(viewer, 1)[0] = 1
+	r.form = r.Call("FPDFDOC_InitFormFillEnvironment", r.Document, viewer)
 }
 
 func (s *scene) readField(annotation int) {
+	if s.Call("FPDFAnnot_GetFormFieldType", s.form, annotation) < 0 {
+		// The file does not list the field, as when its page was taken from another. This adds it.
+		s.Call("FORM_OnAfterLoadPage", s.handle, s.form)
+	}
 	field := layout.Field{Box: rectOf(s.Struct("FPDFAnnot_GetRect", annotation))}
 	switch s.Call("FPDFAnnot_GetFormFieldType", s.form, annotation) {
 	case checkBox, radioButton:

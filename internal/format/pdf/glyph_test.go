@@ -70,3 +70,8 @@ func TestCodeIsFencedWithItsIndentation(t *testing.T) {
 func TestPrintedLinesAreNotTakenForMarkdown(t *testing.T) {
 	testkit.Equal(t, textOf(t, pdftest.Page{Text: "# Page 9\n| a | b |\n```"}), "\\# Page 9\n\\| a | b |\n\\```")
 }
+
+func TestALoneFigureStaysUnderItsTitle(t *testing.T) {
+	content := pdftest.At("/F 10", 50, 700, "Out") + pdftest.At("/F 10", 100, 700, "In") + pdftest.At("/F 10", 100, 688, "90")
+	testkit.Equal(t, textOf(t, pdftest.Page{Content: content}), "Out       In\n          90")
+}

@@ -111,47 +111,24 @@ func reach(gutters []gutter, p phrase) (first, last int) {
 	return first, last
 }
 
-// split cuts each phrase of some rows between two words that isCut parts.
-func split(rows []row, isCut func(before, after *word) bool) {
+// splitAtRules cuts each phrase that an upright rule goes through, between two of its words.
+func splitAtRules(rows []row, upright []rule) {
+	isCut := func(before, after *word) bool {
+		return !after.glued && parts(upright, before.Right-snap, after.Left+snap, before.midY())
+	}
 	for i, r := range rows {
-		rows[i].phrases = make([]phrase, 0, len(r.phrases))
+		var phrases []phrase
 		for _, p := range r.phrases {
 			start := 0
 			for end := 1; end <= len(p.words); end++ {
 				if end == len(p.words) || isCut(&p.words[end-1], &p.words[end]) {
-					rows[i].phrases, start = append(rows[i].phrases, newPhrase(p.words[start:end:end])), end
+					phrases, start = append(phrases, newPhrase(p.words[start:end:end])), end
 				}
 			}
 		}
-		slices.SortStableFunc(rows[i].phrases, func(a, b phrase) int { return cmp.Compare(a.Left, b.Left) })
+		slices.SortStableFunc(phrases, func(a, b phrase) int { return cmp.Compare(a.Left, b.Left) })
+		rows[i].phrases = phrases
 	}
-}
-
-func splitAtRules(rows []row, upright []rule) {
-	split(rows, func(before, after *word) bool {
-		return !after.glued && parts(upright, before.Right-snap, after.Left+snap, before.midY())
-	})
-}
-
-// splitAtGutters parts two cells that are so close that they made one phrase.
-func splitAtGutters(rows []row, gutters []gutter) {
-	const minGap = 0.42
-	split(rows, func(before, after *word) bool {
-		next := sort.Search(len(gutters), func(i int) bool { return gutters[i].right > before.Right })
-		if after.glued || next == len(gutters) {
-			return false
-		}
-		g := gutters[next]
-		isAcross := before.Left < g.left && g.left <= after.Left && after.Right > g.right
-		if g.ruled || !isAcross {
-			return false
-		}
-		isWide := after.Left-before.Right > minGap*before.Size
-		isFlush := min(abs(g.left-before.Right), abs(g.right-after.Left)) < before.Size/20
-		areFigures := isFigure(before.Text) && isFigure(after.Text)
-		areTitles := !before.fixed && (isWide || isFlush)
-		return areFigures || areTitles
-	})
 }
 
 // maxTitleRows is how far down a table the titles of its columns are looked for.

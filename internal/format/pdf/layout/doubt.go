@@ -22,9 +22,11 @@ func (t *table) census() (columns []census, all census) {
 				pieces = append(pieces, p)
 			}
 		}
+		headsFigures := len(pieces) > 1 && !pieces[0].figure && pieces[1].figure
 		for i, p := range pieces {
 			neighbours := slices.Concat(pieces[max(i-2, 0):i], pieces[i+1:min(i+3, len(pieces))])
-			isAligned := !p.gappy && slices.ContainsFunc(neighbours, p.isAlignedWith)
+			isTitle := i == 0 && headsFigures
+			isAligned := !p.gappy && (isTitle || slices.ContainsFunc(neighbours, p.isAlignedWith))
 			columns[column].add(p, isAligned)
 			all.add(p, isAligned)
 		}
@@ -52,7 +54,7 @@ func (p piece) isAlignedWith(other piece) bool {
 }
 
 // isTable tells a table that has no grid from what else has gaps: prose in
-// columns, lists, code, formulas, contents and the labels of charts.
+// columns, lists, code, formulas, forms, contents and the labels of charts.
 func (s *sheet) isTable(t *table) bool {
 	columns, all := t.census()
 	full := t.countRows(func(r row) bool { return len(r.phrases) > 1 })
@@ -61,11 +63,10 @@ func (s *sheet) isTable(t *table) bool {
 	hasFigures := slices.ContainsFunc(columns[1:], func(c census) bool { return c.figures >= 2 && c.mostly(c.figures) })
 	isSparse := 5*all.pieces < 2*full*len(columns) && len(t.rows[0].phrases) < len(columns)-1
 	isRagged := 3*all.aligned < 2*all.pieces || full < 6 && 5*all.aligned < 4*all.pieces
-	isAmidProse := 2*t.countRows(func(r row) bool { return len(r.phrases) == 1 && r.phrases[0].isLong() }) >= full
 	switch {
-	case isSparse, isRagged, isAmidProse && !hasFigures && !isRuled:
+	case isSparse, isRagged:
 		return false
-	case t.isProse(), t.isContents(columns), t.isFormulas(), isForm(columns), s.isChart(boundsOf(t.rows)):
+	case t.isProse(), t.isContents(columns), t.isFormulas(), isForm(columns):
 		return false
 	case 5*code >= 4*len(t.rows):
 		isPlainlyOne := full >= 3 && (hasFigures || len(columns) > 2)
@@ -119,7 +120,7 @@ func (s *sheet) isTypewritten() bool {
 			others++
 		}
 	}
-	return 20*others <= len(s.words)
+	return 5*others <= len(s.words)
 }
 
 // isProse reports whether every column is lines of running text.

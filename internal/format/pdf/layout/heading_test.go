@@ -44,6 +44,7 @@ func TestHeadings(t *testing.T) {
 		"# Picking\n## By hand\n# Firing":            {{large, "Picking"}, body, {bold, "By hand"}, body, {large, "Firing"}, body},
 		"# 1 Picking\n## 1.1 By hand\n# 2 Firing":    {{bold, "1 Picking"}, body, {bold, "1.1 By hand"}, body, {bold, "2 Firing"}, body},
 		"# Picking the leaves in the rain":           {{large, "Picking the leaves\nin the rain"}, body},
+		"# Picking\n# Firing and drying":             {{large, "Picking"}, {regular, "By hand."}, {large, "Firing and drying"}, {regular, "In a pan."}},
 		"# Chapter 2 Firing":                         {{bold, "Chapter 2"}, {large, "Firing"}, body},
 		"# Small print does not make the body large": {{large, "Small print does not make the body large"}, {regular, strings.Repeat(prose, 12)}, {regular, "Notes"}, {small, strings.Repeat(prose, 20)}},
 	} {

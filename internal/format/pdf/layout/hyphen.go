@@ -71,7 +71,10 @@ func (v *vocabulary) mend(before, after []markdown.Span) []markdown.Span {
 
 // These words are seldom a mere syllable at the start or at the end of another.
 var (
-	prefixes     = []string{"all", "cross", "half", "high", "ill", "long", "low", "non", "self", "short", "tert", "third", "well"}
+	prefixes = []string{
+		"all", "beta", "cis", "cross", "half", "high", "ill", "long", "low", "non", "self", "short", "tert", "third", "well",
+		"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+	}
 	suffixes     = []string{"based", "bit", "defined", "dependent", "free", "known", "level", "like", "only", "oriented", "related", "specific", "term"}
 	conjunctions = []string{"and", "or", "und", "oder"}
 )

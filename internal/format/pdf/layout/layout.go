@@ -120,14 +120,22 @@ func Blocks(p Page) []Block {
 	p.Glyphs = joinAccents(p.Glyphs)
 	standColumnsUp(p.Glyphs)
 	sheets := sheetsOf(p)
-	largestFirst := slices.SortedStableFunc(slices.Values(sheets), func(a, b *sheet) int { return len(b.words) - len(a.words) })
-	for i, s := range largestFirst {
-		s.takeGrids(largestFirst[i+1:])
-		s.takeOpenTables()
-	}
+	largest := slices.MaxFunc(sheets, func(a, b *sheet) int { return len(a.letters) - len(b.letters) })
 	var blocks []Block
 	for _, s := range sheets {
-		blocks = append(blocks, s.blocks(s.angle != 0 && s != largestFirst[0])...)
+		s.mark(p)
+		s.spell(p.Links)
+		s.adoptScripts()
+		if s == largest {
+			s.addFields(p.Fields)
+		}
+		for i := range s.words {
+			s.words[i].order = i
+		}
+		s.phrases = phrasesOf(s.words)
+		s.takeGrids()
+		s.takeOpenTables()
+		blocks = append(blocks, s.blocks(s.angle != 0 && s != largest)...)
 	}
 	return append(blocks, bareLinks(p.Links, sheets)...)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 )
@@ -79,10 +78,14 @@ func lineBlocks(lines []line) []Block {
 	markCode(lines, pitch)
 	words := &vocabulary{lines: lines}
 	var margin float32 // of the code at hand
+	var titles *line   // the last line that is not a figure under another
 	for i := range lines {
 		l := &lines[i]
 		b := Block{Start: l.phrases[0].first().Box, order: l.phrases[0].first().order, Opens: i == 0 || l.isSetOffFrom(&lines[i-1], pitch)}
 		b.typ, b.spread = l.typ(), l.isSpread()
+		if b.Opens || !l.isFigureUnder(titles) {
+			titles = l
+		}
 		switch last := len(blocks) - 1; {
 		case l.isCode:
 			if last < 0 || blocks[last].Kind != Code || l.base < lines[i-1].base {
@@ -90,10 +93,10 @@ func lineBlocks(lines []line) []Block {
 			}
 			b.Kind, b.Spans = Code, l.code(margin)
 		case last >= 0 && blocks[last].Kind == Prose && isBroken(lines[i-1].last().last(), l, b.Opens):
-			blocks[last].Spans = words.mend(blocks[last].Spans, l.prose())
+			blocks[last].Spans = words.mend(blocks[last].Spans, l.prose(b.Start.Left))
 			continue
 		default:
-			b.Spans = l.prose()
+			b.Spans = l.prose(titles.Left)
 		}
 		blocks = append(blocks, b)
 	}
@@ -151,82 +154,31 @@ func (l *line) isSpread() bool {
 	return false
 }
 
-// prose pads a wide gap so that what follows it stays about under its like.
-func (l *line) prose() []markdown.Span {
+// isFigureUnder reports whether l starts with a figure that is in a column of a line with gaps.
+func (l *line) isFigureUnder(titles *line) bool {
+	p := l.phrases[0]
+	if len(titles.phrases) == 1 || l.base < titles.base {
+		return false
+	}
+	isUnder := func(title phrase) bool { return title.gapTo(p.Box) < 0 }
+	return p.isFigure() && slices.ContainsFunc(titles.phrases, isUnder)
+}
+
+// prose pads a wide gap, also one after the margin, so that what follows it stays about under its like.
+func (l *line) prose(margin float32) []markdown.Span {
 	var text spanBuilder
 	var before *word
+	end, isRightToLeft := margin, l.isRightToLeft()
 	for _, p := range l.phrases {
 		for i := range p.words {
 			w, spaces := &p.words[i], spacesBetween(before, &p.words[i])
-			isWide := i == 0 && before != nil && w.Left-before.Right > wideGap*l.size
-			if isWide && !l.isRightToLeft() {
-				spaces = max(columns(w.Left-l.Left, l.size/2)-text.length(), 2)
+			isWide := i == 0 && w.Left-end > wideGap*l.size
+			if isWide && !isRightToLeft {
+				spaces = max(columns(w.Left-margin, l.size/2)-text.length(), 2)
 			}
 			text.add(spaces, w)
-			before = w
+			before, end = w, w.Right
 		}
 	}
 	return text.finish()
-}
-
-// spacesBetween returns 0 or 1 for two words that are read in turn.
-func spacesBetween(before, w *word) int {
-	switch {
-	case before == nil:
-		return 0
-	case w.order == before.order+1:
-		if w.glued {
-			return 0
-		}
-	case before.isLevelWith(w.Box) && abs(before.gapTo(w.Box)) < minSpace*w.Size:
-		return 0
-	}
-	return 1
-}
-
-// columns returns how many characters of a width fit in a distance.
-func columns(distance, width float32) int {
-	const maxColumns = 200
-	return int(min(max(distance/max(width, 1)+0.5, 0), maxColumns))
-}
-
-// A spanBuilder joins words into as few spans as their styles allow.
-type spanBuilder struct {
-	spans []markdown.Span
-	open  markdown.Span
-	text  []byte
-	// closed is the length of spans' text.
-	closed int
-}
-
-func (b *spanBuilder) length() int { return b.closed + len(b.text) }
-
-func (b *spanBuilder) add(spaces int, w *word) {
-	if w.Style != b.open.Style || w.Link != b.open.Link {
-		shared := markdown.Span{Style: w.Style & b.open.Style}
-		if w.Link == b.open.Link {
-			shared.Link = w.Link
-		}
-		b.start(shared)
-		b.text = append(b.text, strings.Repeat(" ", spaces)...)
-		b.start(w.Span)
-	} else {
-		b.text = append(b.text, strings.Repeat(" ", spaces)...)
-	}
-	b.text = append(b.text, w.Text...)
-}
-
-func (b *spanBuilder) start(next markdown.Span) {
-	if next.Style != b.open.Style || next.Link != b.open.Link {
-		b.finish()
-		b.open = next
-	}
-}
-
-func (b *spanBuilder) finish() []markdown.Span {
-	if len(b.text) > 0 {
-		b.open.Text = string(b.text)
-		b.spans, b.closed, b.text = append(b.spans, b.open), b.length(), b.text[:0]
-	}
-	return b.spans
 }

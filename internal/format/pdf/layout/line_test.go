@@ -11,6 +11,7 @@ func TestHyphensAtTheEndOfALine(t *testing.T) {
 		"an infu-\nsion of":          "an infusion of",
 		"AN INFU-\nSION":             "AN INFUSION",
 		"in n-\nheptane":             "in n-heptane",
+		"twenty-\nfive":              "twenty-five",
 		"an X-\nray":                 "an X-ray",
 		"in 2-\npropanol":            "in 2-propanol",
 		"a well-\nknown tea":         "a well-known tea",

@@ -49,11 +49,9 @@ func (index letterIndex) across(area Box, low, high float32) iter.Seq[*letter] {
 const waist = 0.3
 
 // mark finds the letters that are linked, struck out or only there to lead the eye.
+// The rules that strike nothing out are kept for tables.
 func (s *sheet) mark(p Page) {
 	markLeaders(s.letters)
-	if len(p.Links)+len(p.Struck)+len(s.rules.level)+len(s.slants) == 0 {
-		return
-	}
 	index := newLetterIndex(s.letters)
 	for i, link := range p.Links {
 		for l := range index.across(link.Box.turned(s.angle), waist, waist) {
@@ -65,9 +63,14 @@ func (s *sheet) mark(p Page) {
 			l.struck = true
 		}
 	}
+	if s.angle%90 != 0 {
+		return
+	}
+	s.rules = newRuling(s.turn(p.Rules))
 	s.rules.level = slices.DeleteFunc(s.rules.level, func(r rule) bool { return index.strike(Box{r.from, r.at, r.to, r.at}) })
-	for i, slant := range s.slants {
-		if slant.Width() > slant.Height() && standsAlone(s.slants, i) {
+	slants := s.turn(p.Slants)
+	for i, slant := range slants {
+		if slant.Width() > slant.Height() && standsAlone(slants, i) {
 			index.strike(slant)
 		}
 	}

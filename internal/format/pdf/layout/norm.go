@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // A Norm is what is ordinary in a document, and so no heading.
@@ -39,7 +40,7 @@ func NormOf(sample [][]Block) Norm {
 // print can outweigh the running text, and headings cannot.
 func bodyType(blocks []Block) (body Type) {
 	// minBody is more characters than the headings of a few pages have.
-	const minBody, discount = 400, 8
+	const minBody, discount, sentence = 400, 8, 20
 	amounts, most := map[Type]int{}, 0
 	for _, b := range blocks {
 		amount := len(b.Text())
@@ -48,6 +49,8 @@ func bodyType(blocks []Block) (body Type) {
 			amount = len(b.Rows) * len(b.Rows[0]) * 2
 		case b.Kind == Code, b.spread:
 			amount = amount/discount + 1
+		case strings.HasSuffix(b.Text(), "."): // a short page may have less text than headings
+			amount += sentence
 		}
 		t := Type{float32(math.Round(float64(b.typ.Size)*4) / 4), b.typ.Bold}
 		amounts[t] += amount

@@ -1,8 +1,6 @@
 package layout
 
-import (
-	"slices"
-)
+import "slices"
 
 // takeOpenTables takes the tables that show only by how their text is aligned.
 func (s *sheet) takeOpenTables() {
@@ -112,9 +110,12 @@ func pitchAt(rows []row, i int) float32 {
 func isFarBelow(rows []row, i int) bool {
 	const maxPitch, maxEvenPitch = 3.6, 6
 	pitch := pitchAt(rows, i)
-	isEven := min(abs(pitch-pitchAt(rows, i-1)), abs(pitch-pitchAt(rows, i+1))) < 0.2
-	return pitch > maxEvenPitch || pitch > maxPitch && !isEven
+	isUsual := isEven(rows, i, i-1) || isEven(rows, i, i+1)
+	return pitch > maxEvenPitch || pitch > maxPitch && !isUsual
 }
+
+// isEven reports whether two rows are equally far below those above them.
+func isEven(rows []row, i, j int) bool { return abs(pitchAt(rows, i)-pitchAt(rows, j)) < 0.2 }
 
 // startsAnother reports whether a row has the titles of a new table: it is the first
 // to be set off, has only words, and follows figures or fewer columns.
@@ -140,16 +141,10 @@ func startsAnother(rows []row, i int) bool {
 
 // openTable returns the table that rows[start:end] are the most of, if they are one, and where it ends.
 func (s *sheet) openTable(rows []row, start, end int) (_ *table, taken int) {
-	if end-start < 2 {
-		return nil, 0
-	}
-	gutters := guttersOf(rows[start:end])
-	for start < end && !fits(rows[start], gutters) {
+	if end-start > 2 && isPreamble(rows, start) {
 		start++
 	}
-	for start < end && !fits(rows[end-1], gutters) {
-		end--
-	}
+	gutters := guttersOf(rows[start:end])
 	if end-start < 2 || len(gutters) == 0 {
 		return nil, 0
 	}
@@ -158,11 +153,10 @@ func (s *sheet) openTable(rows []row, start, end int) (_ *table, taken int) {
 	for start > 0 && isTitleOver(rows[start-1], rows[start], gutters[0], body) {
 		start--
 	}
-	for end < len(rows) && isRestOf(rows[end], rows[end-1], gutters, level) {
+	for end < len(rows) && isTail(rows, end, gutters, level) {
 		end++
 	}
-	own := slices.Clone(rows[start:end])
-	splitAtGutters(own, gutters)
+	own := rows[start:end]
 	t := newTable(own, withoutTitleGutters(guttersOf(own), own), ruling{level: level})
 	if len(t.gutters) == 0 || !s.isTable(t) {
 		return nil, 0
@@ -174,12 +168,12 @@ func (s *sheet) openTable(rows []row, start, end int) (_ *table, taken int) {
 	return t, end
 }
 
-// fits reports whether a row at the edge of a table keeps to its columns.
-func fits(r row, gutters []gutter) bool {
-	first, last := reach(gutters, r.phrases[0])
-	final, _ := reach(gutters, r.phrases[len(r.phrases)-1])
-	isLongLine := first == 0 && last > 0 && len(r.phrases) == 2
-	return r.hasColumns() && final > first && !isLongLine
+// isPreamble reports whether a row, such as a page's header, is set off above one that has all of a table's titles.
+func isPreamble(rows []row, i int) bool {
+	r, next := rows[i], rows[i+1]
+	isSetOff := pitchAt(rows, i+1) > pitchAt(rows, i+2) && !isEven(rows, i+1, i+2)
+	hasTitles := len(next.phrases) > len(r.phrases) && !slices.ContainsFunc(next.phrases, phrase.isFigure)
+	return isSetOff && hasTitles && r.phrases[0].gapTo(next.phrases[0].Box) < 0
 }
 
 // rulesAcross returns the level rules in and just around an area that are more than a word's underline.
@@ -197,12 +191,16 @@ func isTitleOver(r, top row, first gutter, body Box) bool {
 	return isOverThem && !isCaption && top.Top-r.Bottom < r.size
 }
 
-// isRestOf reports whether r has the last lines of the cells of a table's last row.
-func isRestOf(r, last row, gutters []gutter, level []rule) bool {
+// isTail reports whether a row of one cell belongs to the table above it: it has
+// the last line of that cell, or is a row whose other cells are empty.
+func isTail(rows []row, i int, gutters []gutter, level []rule) bool {
 	const maxPitch = 1.4
-	first, final := reach(gutters, r.phrases[0])
-	isRuledOff := len(within(level, last.midY(), r.midY())) > 0
-	isClose := r.base-last.base < maxPitch*r.size && !isRuledOff
-	isNewName := first == 0 && !startsLow(r.phrases[0])
-	return isClose && first == final && !isNewName
+	first, last := reach(gutters, rows[i].phrases[0])
+	isRuledOff := len(within(level, rows[i-1].midY(), rows[i].midY())) > 0
+	isClose := rows[i].base-rows[i-1].base < maxPitch*rows[i].size && !isRuledOff
+	if first == 0 {
+		return last == 0 && isClose && startsLow(rows[i].phrases[0])
+	}
+	isNextRow := isEven(rows, i, i-1) && !rows[i].phrases[0].isLong()
+	return first == last && (isClose || isNextRow)
 }

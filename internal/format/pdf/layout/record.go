@@ -3,7 +3,6 @@ package layout
 import (
 	"math"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -160,7 +159,7 @@ func (t *table) dividesSpan(i int) bool {
 
 // goesOn reports whether a row that no rule sets off is more of the record above it.
 func (t *table) goesOn(i int) bool {
-	const overlapping, loose = 0.8, 1.6
+	const overlapping, loose = 0.8, 1.45
 	record, isNamed := t.cells[len(t.cells)-1], !t.stub(i).isEmpty()
 	hasFigure := slices.ContainsFunc(record[1:], func(cell []piece) bool { return isFilled(cell) && cell[0].figure })
 	onlyNamed := !slices.ContainsFunc(record[1:], isFilled)
@@ -221,24 +220,21 @@ func (t *table) runsOn(i, column int) bool {
 	if above.isEmpty() || above.isLabel() {
 		return false
 	}
+	if hangs(above.last(), p.first()) {
+		return true
+	}
 	if t.rows[i-1].isTerse() && len(t.rows[i].phrases) > 1 {
 		return false
 	}
-	isUnfinished := strings.HasSuffix(above.last().Text, ",") || slices.Contains(joiners, above.last().Text)
 	isFull := len(above.words) > 2 && t.wraps(i, column)
-	if startsLow(above.phrase) && !isFull { // then lower case tells nothing
-		return isUnfinished
-	}
-	return isUnfinished || startsLow(p.phrase)
+	caseTells := isFull || !startsLow(above.phrase)
+	return caseTells && startsLow(p.phrase)
 }
 
 // isTerse reports whether r is several cells of one word each.
 func (r row) isTerse() bool {
 	return len(r.phrases) > 1 && !slices.ContainsFunc(r.phrases, func(p phrase) bool { return len(p.words) > 1 })
 }
-
-// joiners are words with which no name ends.
-var joiners = []string{"&", "and", "or", "of", "for", "in", "to", "with", "the", "by"}
 
 func startsLow(p phrase) bool {
 	r, _ := utf8.DecodeRuneInString(p.first().Text)

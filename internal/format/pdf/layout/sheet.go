@@ -15,7 +15,6 @@ type sheet struct {
 	// phrases are those that no table has taken, in the order of drawing.
 	phrases []phrase
 	rules   ruling
-	slants  []Box
 	tables  []Block
 	// linked are the targets that its words have.
 	linked map[string]bool
@@ -51,23 +50,6 @@ func sheetsOf(p Page) []*sheet {
 	}
 	if len(sheets) == 0 {
 		sheets = append(sheets, &sheet{})
-	}
-	largest := slices.MaxFunc(sheets, func(a, b *sheet) int { return len(a.letters) - len(b.letters) })
-	count := 0
-	for _, s := range sheets {
-		if s.angle%90 == 0 {
-			s.rules, s.slants = newRuling(s.turn(p.Rules)), s.turn(p.Slants)
-		}
-		s.mark(p)
-		s.spell(p.Links)
-		if s == largest {
-			s.addFields(p.Fields)
-		}
-		for i := range s.words {
-			s.words[i].order = count
-			count++
-		}
-		s.phrases = phrasesOf(s.words)
 	}
 	return sheets
 }
@@ -106,4 +88,21 @@ func bareLinks(links []Link, sheets []*sheet) (blocks []Block) {
 		listed[link.Target] = true
 	}
 	return blocks
+}
+
+// take makes a table a block of s, in place of its phrases.
+func (s *sheet) take(t *table) {
+	taken := map[int]bool{}
+	for _, r := range t.rows {
+		for _, p := range r.phrases {
+			for i := range p.words {
+				taken[p.words[i].order] = true
+			}
+		}
+	}
+	bounds := boundsOf(t.rows)
+	s.phrases = slices.DeleteFunc(s.phrases, func(p phrase) bool {
+		return taken[p.first().order] || p.isLeader() && bounds.holds(p.Box)
+	})
+	s.tables = append(s.tables, t.block())
 }

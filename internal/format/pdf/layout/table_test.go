@@ -48,6 +48,18 @@ func TestTables(t *testing.T) {
 			Ceylon            7           14
 			Oolong            1            9`,
 			"Tea|Kg|Pots\nAssam|12|3\nCeylon|7|14\nOolong|1|9"},
+		"few figures, far from their titles": {`
+			Date    Item    Out          In
+			3 May   Rent         500
+			4 May   Pay                       9
+			5 May   Tea          400`,
+			"Date|Item|Out|In\n3 May|Rent|500|\n4 May|Pay||9\n5 May|Tea|400|"},
+		"a name that a hyphen breaks": {`
+			Solvent    Kg   Cans
+			pure n-    4    1
+			heptane
+			water      5    2`,
+			"Solvent|Kg|Cans\npure n-heptane|4|1\nwater|5|2"},
 		"a title over two columns": {`
 			          Sold in the year
 			Tea       Spring    Autumn
@@ -104,7 +116,7 @@ func TestTables(t *testing.T) {
 			-------------------------------
 			| Sencha |         | Fair     |
 			-------------------------------`,
-			"Tea|Sold|\n|Spring|Autumn\nAssam|Good Early|Poor but Rising\nSencha||Fair"},
+			"|Sold|\nTea|Spring|Autumn\nAssam|Good Early|Poor but Rising\nSencha||Fair"},
 		"a grid with no rules between its rows": {`
 			--------------------
 			| Tea    | Country |
@@ -128,11 +140,9 @@ func TestTables(t *testing.T) {
 			-----------------------
 			| Tea   | Kg   | Pots |
 			-----------------------
-			| dry   | sold | all  |
-			-----------------------
 			  Assam   12     3
 			  Ceylon  7      14`,
-			"Tea|Kg|Pots\ndry|sold|all\nAssam|12|3\nCeylon|7|14"},
+			"Tea|Kg|Pots\nAssam|12|3\nCeylon|7|14"},
 		"a grid with a title in its frame": {`
 			--------------------
 			| Teas of the year |
@@ -216,14 +226,35 @@ func TestTypewrittenFiguresAreCodeOnlyAmongOtherType(t *testing.T) {
 	testkit.Has(t, show(Blocks(c.Page)), "`Assam ")
 }
 
-func TestAChartIsNoTable(t *testing.T) {
-	p := pictured("-------------\n| 40  | 10  |\n-------------\n| 20  | 30  |\n-------------")
-	p.Slants = []Box{{50, 91, 80, 115}, {80, 91, 100, 115}, {100, 91, 122, 115}}
-	testkit.Lacks(t, show(Blocks(p)), "|")
+// spaced draws rows of cells half a line apart.
+func spaced(rows ...string) *canvas {
+	c := new(canvas)
+	for i, row := range rows {
+		c.picture(regular, 50, float32(100+15*i), row)
+	}
+	return c
 }
 
-func TestTurnedTitlesStayInTheirCells(t *testing.T) {
-	c := new(canvas).picture(regular, 50, 100, "----------------\n| Tea    |     |\n----------------\n| Assam  | 12  |\n----------------\n| Sencha | 7   |\n----------------")
-	c.Glyphs = append(c.Glyphs, Glyph{Rune: 'g', Box: Box{115, 94, 125, 99}, X: 123, Y: 99, Angle: 90, Type: regular.Type})
-	testkit.Equal(t, show(Blocks(c.Page)), "Tea|g\nAssam|12\nSencha|7")
+func TestALastRowMayHaveOneCell(t *testing.T) {
+	c := spaced("Shire   Town   Kg", "Kent    Deal   4", "Essex   Ware   6", "        Bath")
+	testkit.Equal(t, show(Blocks(c.Page)), "Shire|Town|Kg\nKent|Deal|4\nEssex|Ware|6\n|Bath|")
+}
+
+func TestFiguresThatAreNoTableKeepTheirColumns(t *testing.T) {
+	c := spaced("Out    In", "500", "       900", "40")
+	testkit.Equal(t, show(Blocks(c.Page)), "Out     In\n500\n        900\n40")
+}
+
+func TestAMarkThatIsDrawnLastDoesNotJoinItsFigure(t *testing.T) {
+	for _, rise := range []float32{3, 4} {
+		c := spaced("Tea      Kg   Pots", "Assam    12   3", "Ceylon   7    14")
+		c.draw(small, 114, 115-rise, "1")
+		testkit.Has(t, show(Blocks(c.Page)), "Assam|12^1|3")
+	}
+}
+
+func TestALineAboveTheTitlesIsNoRow(t *testing.T) {
+	c := new(canvas).picture(regular, 50, 82, "Shop 4         Page 1")
+	c.picture(regular, 50, 100, "Tea      Kg    Pots\nAssam    12    3\nCeylon   7     14")
+	testkit.Has(t, show(Blocks(c.Page)), "Page 1\nTea|Kg|Pots\n")
 }

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
@@ -19,7 +18,7 @@ type word struct {
 	value string
 	// glued says that no space parts it from the word before.
 	glued bool
-	// order is its place in the order of drawing, and no other word of its page has it.
+	// order is its place in the order of drawing, and no other word of its sheet has it.
 	order int
 }
 
@@ -88,42 +87,4 @@ func (l *letter) isSetLike(other *letter) bool {
 	sameMarks := l.struck == other.struck && l.link == other.link && l.leader == other.leader
 	sameFont := l.Type == other.Type && l.Fixed == other.Fixed
 	return sameMarks && sameFont && abs(l.base-other.base) < l.Size/20
-}
-
-// follow settles how w stands to the word before it: raised, lowered, touching or apart.
-func follow(before, w *word, beforeOpensLine bool) {
-	const maxScriptGap = 0.3
-	gap, size := before.gapTo(w.Box), max(before.Size, w.Size)
-	// The A of LaTeX is small and high, but is tucked into the L.
-	isNear := gap < maxScriptGap*size && (before.isScript() || gap > -size/4)
-	opensNote := beforeOpensLine && gap < size && before.Size < w.Size
-	switch script := scriptOf(w, before); {
-	case isNear && script != 0 && !w.leader:
-		w.glued = !before.isScript() || gap < minSpace*size
-		w.Style |= script
-		w.setOn(before.base, before.Size)
-	case opensNote && scriptOf(before, w) == markdown.Superscript:
-		before.Style |= markdown.Superscript
-		before.setOn(w.base, w.Size)
-		w.glued = false
-	case gap > maxTracking*size || !before.isLevelWith(w.Box):
-		w.glued = false
-	case before.isScript():
-		wouldMerge := isFigure(before.Text) && unicode.IsDigit(rune(w.Text[0])) // as in log_2 8
-		w.glued = gap < minSpace*size && !wouldMerge
-	case w.base != before.base:
-		w.glued = w.glued || gap < minSpace*size
-	}
-}
-
-// scriptOf returns the style of w, if it is raised or lowered beside other.
-func scriptOf(w, other *word) markdown.Style {
-	rise, scale := (other.base-w.base)/other.Size, w.Size/other.Size
-	switch {
-	case between(scale, 0.45, 0.92):
-		return markdown.Superscript.If(between(rise, 0.18, 0.7)) | markdown.Subscript.If(between(rise, -0.5, -0.08))
-	case between(scale, 0.92, 1): // the E of TeX is lowered by less
-		return markdown.Superscript.If(between(rise, 0.25, 0.55)) | markdown.Subscript.If(between(rise, -0.45, -0.24))
-	}
-	return 0
 }
