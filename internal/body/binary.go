@@ -26,7 +26,8 @@ func (b *Body) renderBinary(ctx context.Context, s selection, depth int) (*rende
 	case f.Unpack != nil && s.Section != "", f.IsWrapping() && s.View != view.Raw:
 		return b.renderMember(ctx, f, s, depth)
 	case isImage:
-		if r, err = b.renderPicture(ctx, f, ""); err == nil {
+		r, err = b.renderPicture(ctx, f, "")
+		if err == nil {
 			r.notes = append(r.notes, unusedFilters(s)...)
 			return r, nil
 		}
