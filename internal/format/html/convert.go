@@ -19,6 +19,8 @@ type converter struct {
 	// base is the base of links, and page is where a form without an action goes.
 	base *url.URL
 	page string
+	// targets has the references that have been resolved, since a page repeats many.
+	targets map[string]string
 	// textOnly leaves out link targets and images.
 	textOnly bool
 	// keepLines is set in text whose line ends are shown.

@@ -2,6 +2,7 @@ package html
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -44,7 +45,7 @@ func (c *converter) link(n *html.Node, inside func()) {
 	}
 }
 
-// image leaves out decoration, which has an empty alt, and keeps only the description of an inline image.
+// image leaves out decoration, which has an empty alt, and keeps only the words of an inline image.
 func (c *converter) image(n *html.Node) {
 	alt := dom.FirstAttr(n, "alt")
 	if !dom.Has(n, "alt") || alt == "" && c.InCell() {
@@ -57,10 +58,9 @@ func (c *converter) image(n *html.Node) {
 	if c.inHidden {
 		alt = enclosed(alt)
 	}
-	source, isInline := c.imageSource(n), alt != "" && dom.Has(n, "src")
+	source, next := c.imageSource(n), dom.Next(n)
 	switch {
-	case source == "" && isInline && !c.InCell(): // its words are not the page's text
-		c.Word("![" + alt + "]()")
+	case source == "" && next != nil && next.DataAtom == atom.Noscript: // that has the real image
 	case source == "" || c.textOnly:
 		c.spaced(func() { c.Text(alt) })
 	case source != c.lastImage.source || c.Len() != c.lastImage.end: // noscript repeats a lazy image
@@ -120,6 +120,14 @@ func (c *converter) reference(label, target string) {
 
 // absolute returns where a reference leads, or "" for one that leads nowhere, such as data: or javascript:.
 func (c *converter) absolute(reference string) string {
+	if target, isKnown := c.targets[reference]; isKnown {
+		return target
+	}
+	c.targets[reference] = resolve(c.base, reference)
+	return c.targets[reference]
+}
+
+func resolve(base *url.URL, reference string) string {
 	scheme, _, _ := strings.Cut(strings.TrimSpace(reference), ":")
 	switch strings.ToLower(scheme) {
 	case "", "data":
@@ -127,7 +135,7 @@ func (c *converter) absolute(reference string) string {
 	case "mailto", "tel", "ftp":
 		return markdown.EscapeTarget(dom.Collapsed(reference))
 	}
-	target, err := weburl.Resolve(c.base, dom.Collapsed(reference))
+	target, err := weburl.Resolve(base, dom.Collapsed(reference))
 	if err != nil {
 		return ""
 	}

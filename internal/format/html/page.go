@@ -21,7 +21,7 @@ func toMarkdown(src format.Source, options format.Options) (*document.Document, 
 	if err != nil {
 		return nil, err
 	}
-	c := &converter{base: base, textOnly: options.Plain}
+	c := &converter{base: base, targets: map[string]string{}, textOnly: options.Plain}
 	c.Writer = markdown.NewWriter(options.Plain, func(err error) { c.err = err })
 	c.page = c.absolute(strings.Split(src.URL, "#")[0])
 	if options.Selector != "" {

@@ -91,7 +91,7 @@ func (c *converter) match(n *html.Node) {
 	case atom.Thead, atom.Tbody, atom.Tfoot:
 		c.Block(func() { c.table(n) })
 	case atom.Tr:
-		c.row(row{node: n, cells: dom.Outermost(n, dom.Is(atom.Td, atom.Th))})
+		c.row(row{node: n, cells: dom.Outermost(n, dom.Is(atom.Td, atom.Th))}, map[*html.Node]string{})
 	case atom.Li:
 		c.node(n)
 	default:

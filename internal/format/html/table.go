@@ -15,7 +15,7 @@ const maxColumns = 64
 
 type row struct {
 	node *html.Node
-	// cells has nil where another cell spans the column.
+	// cells has nil where a cell on the left spans the column, and a cell of an earlier row where that does.
 	cells []*html.Node
 }
 
@@ -37,10 +37,14 @@ func (c *converter) table(table *html.Node) {
 		header, rows = top, rows[1:]
 	}
 	header.cells = append(header.cells, make([]*html.Node, width-len(header.cells))...)
-	c.row(header)
+	c.row(header, map[*html.Node]string{})
 	c.HeaderRule(width)
+	merged := map[*html.Node]string{}
+	for _, cell := range header.cells {
+		merged[cell] = "" // a header is no value of the rows below it
+	}
 	for _, r := range rows {
-		c.row(r)
+		c.row(r, merged)
 	}
 }
 
@@ -104,32 +108,60 @@ func (c *converter) innerTable(table *html.Node) {
 	}
 }
 
-func (c *converter) row(r row) {
+// row writes a row. A cell that spans several is said in each, so that every row can be read alone.
+func (c *converter) row(r row, merged map[*html.Node]string) {
 	c.anchored(r.node, func() {
 		c.Row(len(r.cells), func(column int) {
-			if cell := r.cells[column]; cell != nil {
-				c.hiddenIf(liesHidden(cell), func() { c.node(cell) })
+			cell := r.cells[column]
+			if text, isWritten := merged[cell]; isWritten || cell == nil {
+				c.Markup(text)
+				return
+			}
+			start := c.Len()
+			c.hiddenIf(liesHidden(cell), func() { c.node(cell) })
+			if span(cell, "rowspan") > 1 {
+				merged[cell] = repeated(c.Since(start))
 			}
 		})
 	})
 }
 
+func repeated(text string) string {
+	const maxRepeated = 300
+	if len(text) > maxRepeated {
+		return "(as above)"
+	}
+	return text
+}
+
 // grid places a table's cells in their columns.
 func grid(table *html.Node) (rows []row, width int) {
-	var spannedUntil [maxColumns]int // by column, the first row that is free again
+	// By column, the cell that starts there, and the first row that is free again.
+	var above [maxColumns]struct {
+		cell  *html.Node
+		until int
+	}
 	for _, tr := range dom.Outermost(table, dom.Is(atom.Tr)) {
+		if len(rows) > 0 && rows[len(rows)-1].node.Parent != tr.Parent {
+			clear(above[:]) // no cell reaches out of its group of rows
+		}
 		r := row{node: tr}
-		for _, cell := range dom.Outermost(tr, dom.Is(atom.Td, atom.Th)) {
-			for len(r.cells) < maxColumns && spannedUntil[len(r.cells)] > len(rows) {
-				r.cells = append(r.cells, nil)
+		carryDown := func() {
+			for len(r.cells) < maxColumns && above[len(r.cells)].until > len(rows) {
+				r.cells = append(r.cells, above[len(r.cells)].cell)
 			}
+		}
+		carryDown()
+		for _, cell := range dom.Outermost(tr, dom.Is(atom.Td, atom.Th)) {
 			start := len(r.cells)
 			r.cells = append(r.cells, cell)
-			for column := start; column < maxColumns && column-start < span(cell, "colspan"); column++ {
-				if spannedUntil[column] = len(rows) + span(cell, "rowspan"); column > start {
+			for column := start; column < min(maxColumns, start+span(cell, "colspan")); column++ {
+				if column > start {
 					r.cells = append(r.cells, nil)
 				}
+				above[column].cell, above[column].until = r.cells[column], len(rows)+span(cell, "rowspan")
 			}
+			carryDown()
 		}
 		if len(r.cells) > 0 {
 			rows, width = append(rows, r), max(width, len(r.cells))

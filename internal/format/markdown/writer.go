@@ -96,6 +96,9 @@ func (w *Writer) IsNested() bool { return w.nested }
 // Len returns the number of bytes that have been written.
 func (w *Writer) Len() int { return len(w.out) }
 
+// Since returns what has been written since [Writer.Len] was start.
+func (w *Writer) Since(start int) string { return string(w.out[start:]) }
+
 // fits reports whether n more bytes are within the limit.
 func (w *Writer) fits(n int) bool {
 	if w.written+n > MaxOutput {

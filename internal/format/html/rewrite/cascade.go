@@ -63,26 +63,33 @@ func newCascade(page *html.Node, sheets []*html.Node) *cascade {
 func (c *cascade) read(selectors, block string) {
 	var declarations []declaration
 	for selector := range split(selectors, ",") {
-		stateless := withoutStates(selector)
-		if !c.hasNamesOf(stateless) {
+		if !c.hasNamesOf(selector) {
 			continue
 		}
 		if declarations == nil {
 			declarations = parseDeclarations(block)
 		}
-		c.add(selector, declarations)
-		if stateless != selector { // what a reader can open is taken as open
+		if len(declarations) == 0 {
+			return
+		}
+		if !isPassing(selector) {
+			c.add(selector, declarations)
+		}
+		if stateless := withoutStates(selector); stateless != selector { // what a reader can open is taken as open
 			c.add(stateless, slices.DeleteFunc(slices.Clone(declarations), func(d declaration) bool { return !d.opens() }))
 		}
 	}
 }
 
-// hasNamesOf reports whether the page has every class and id that a selector asks for. Most rules stop here.
+// hasNamesOf reports whether the page has every class and id that a selector asks for, but for
+// those of a state. Most rules stop here.
 func (c *cascade) hasNamesOf(selector string) bool {
+	isFirst := true
 	for name := range namesIn(selector) {
-		if !c.names[name] {
+		if !c.names[name] && (isFirst || !dom.HasWord(name, stateWords...)) {
 			return false
 		}
+		isFirst = false
 	}
 	return true
 }
@@ -94,7 +101,7 @@ func (c *cascade) add(selector string, declarations []declaration) {
 	var s style
 	s.apply(declarations)
 	rules, key := c.others, subjectOf(selector)
-	if s.values[display] != "" || s.isTelling() {
+	if s.setsApart() || s.isTelling() {
 		rules = c.telling
 	}
 	c.count++
@@ -159,7 +166,7 @@ func (c *cascade) matches(r *rule, n *html.Node) bool {
 // compile leaves a selector that it cannot read without steps.
 func (r *rule) compile() {
 	r.isCompiled = true
-	r.countsSiblings = strings.Contains(r.selector, "~") || strings.Contains(r.selector, ":nth") || strings.Contains(r.selector, "-of-type")
+	r.countsSiblings = containsAny(r.selector, "~", ":nth", "-of-type")
 	for text := range split(tightCombinators.Replace(strings.Join(strings.Fields(r.selector), " ")), " ") {
 		step, err := cascadia.Parse(text)
 		if err != nil {

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,9 @@ func targetOf(n *html.Node) string {
 			return strings.TrimPrefix(a.Val, "#")
 		}
 	}
+	if id, isLocal := strings.CutPrefix(dom.Attr(n, "href"), "#"); isLocal {
+		return id
+	}
 	return ""
 }
 
@@ -70,7 +74,12 @@ func (st *styler) element(n *html.Node, letters ink) (shows bool) {
 	default:
 		hideOwnText(n)
 	}
-	layOut(n, &s)
+	if s.isSet {
+		layOut(n, &s)
+	}
+	if isFormerPrice(n) {
+		strike(n)
+	}
 	return shows && !isHidden
 }
 
@@ -111,20 +120,22 @@ func isAnimated(n *html.Node, s *style) bool {
 
 // canBeOpened reports whether n, which is shut, is a panel or an answer.
 func (st *styler) canBeOpened(n *html.Node) bool {
-	if st.opened[n] || dom.HasToken(n, "role", "tabpanel", "region") {
+	if st.opened[n] || isPanel(n) || isNamedPanel(n) {
 		return true
 	}
-	if dom.ClassHasWord(n, "tab", "pane", "answer", "accordion", "collapse", "collapsed", "collapsible", "faq", "spoiler") {
-		return true
-	}
-	before := dom.Previous(n)
-	if before == nil || !dom.IsBlock(n) {
+	control := dom.Previous(n)
+	if control == nil || !dom.IsBlock(n) {
 		return false
 	}
-	if dom.IsHeading(before) {
-		return strings.HasSuffix(dom.Text(before), "?") || dom.IsOpener(before) || dom.First(before, dom.IsOpener) != nil
+	if dom.IsHeading(control) {
+		control = cmp.Or(dom.First(control, dom.IsOpener), control)
 	}
-	return dom.IsOpener(before) && targetOf(before) == ""
+	opensNext := dom.IsOpener(control) || control.DataAtom == atom.Button && isNamedPanel(control)
+	return opensNext && targetOf(control) == ""
+}
+
+func isNamedPanel(n *html.Node) bool {
+	return dom.ClassHasWord(n, "tab", "tabcontent", "pane", "answer", "accordion", "collapse", "collapsed", "collapsible", "faq", "spoiler")
 }
 
 // standsForPicture reports whether n, which only a screen reader gets, says in a

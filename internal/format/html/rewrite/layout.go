@@ -9,7 +9,7 @@ import (
 
 // layOut keeps apart the texts that style s sets apart, and strikes out what it strikes out.
 func layOut(n *html.Node, s *style) {
-	if s.is(display, "flex", "inline-flex", "grid", "inline-grid") && dom.Closest(n, dom.Is(atom.Pre)) == nil {
+	if s.hasItems() && dom.Closest(n, dom.Is(atom.Pre)) == nil {
 		for child := n.FirstChild; child != nil; child = child.NextSibling {
 			separate(child)
 		}
@@ -20,7 +20,7 @@ func layOut(n *html.Node, s *style) {
 	if dom.IsBlockDisplay(s.values[display]) && !dom.IsBlock(n) && !dom.IsStyledBlock(n) {
 		dom.SetAttr(n, "style", dom.Attr(n, "style")+";display:block")
 	}
-	if s.isStruck() || isFormerPrice(n) {
+	if s.isStruck() {
 		strike(n)
 	}
 }

@@ -37,11 +37,15 @@ func TestStylesThatHide(t *testing.T) {
 			"height:0;overflow:hidden", "width:1px;overflow:clip", "max-height:0px;overflow-y:hidden",
 			"clip:rect(1px, 1px, 1px, 1px)", "clip-path:inset(50%)", "transform:scale(0)", "transform:translateX(-9999px)",
 			"position:absolute;left:-9999px", "position:fixed;top:-100em", "left:-100vw", "text-indent:-999em", "right:10000px",
+			"opacity:3%", "filter:opacity(0)", "-webkit-text-fill-color:transparent", "color:rgba(0,0,0,.01)", "height:0;overflow:auto",
+			"margin:0 0 0 -9999px", "inset:-9999px auto auto 0", "left:-100%", "transform:translate3d(-200vw,0,0)", "clip-path:polygon(0 0,0 0)",
 		},
 		"": {
 			"display:none;display:block", "opacity:.5", "font-size:.14rem", "font:600 1em/0 a", "color:rgb(0,0,0)", "color:#000",
 			"color:transparent;background-clip:text", "height:0", "height:0;overflow:hidden;padding-bottom:56%",
 			"left:-20px", "transform:scale(0.9)", "opacity:0;transform:translateY(20px)", "opacity:0;animation:in 1s",
+			"top:12000px", "transform:translateY(12000px)", "margin-left:-100%", "opacity:50%", "color:rgba(0,0,0,.5)",
+			"width:0;flex:1 1 0;overflow:hidden", "height:0;min-height:9em;overflow:hidden", "height:0;padding:0 0 56%;overflow:hidden",
 		},
 	} {
 		for _, style := range styles {
@@ -66,6 +70,7 @@ func TestTheCascade(t *testing.T) {
 			"@media print{.b{display:none}}", "@media (max-width:600px){.b{display:none}}", "@keyframes k{from{opacity:0}p{opacity:0}}",
 			".b{display:none}.a .b{display:flex}", ".a{font-size:0}.b{font-size:14px}", ".a{visibility:hidden}p{visibility:visible}",
 			".b{display:none}.b.active{display:block}", ".b{display:none}.a:hover .b{display:block}", "body{display:none}html{font-size:1px}",
+			".b{opacity:0}.b.in-view{opacity:1}", ".b{display:none}div[open] .b{display:block}", ".b:not(.active){display:none}",
 		},
 	} {
 		for _, sheet := range sheets {
@@ -76,22 +81,26 @@ func TestTheCascade(t *testing.T) {
 
 func TestWhatCountsAsHidden(t *testing.T) {
 	for source, want := range map[string]string{
-		`<p hidden>x<p hidden=until-found>y`:                                          "x",
-		`<p class=d-none>x<p class="hidden md:block">y<p class="d-lg-none">z`:         "x z",
-		`<div style="font-size:0">x<p style="font-size:9pt">y</div>`:                  "x",
-		`<style media=print>p{display:none}</style>`:                                  "",
-		`<template><style>p{display:none}</style></template>`:                         "",
-		`<details><summary>a</summary>b</details>`:                                    "",
-		`<div role=tabpanel hidden>a<p hidden>x</div>`:                                "x",
-		`<div role=tabpanel style="font-size:0">x</div>`:                              "x",
-		`<button aria-controls=a>Open</button><p hidden>x<div id=a hidden>y`:          "x",
-		`<h3>Vegan?</h3><p hidden>Yes<h3>Tea</h3><p hidden>x`:                         "x",
-		`<div class=accordion-body style="display:none">a</div>`:                      "",
-		`<main hidden>a</main>`:                                                       "",
-		`<table><tr><td><svg></svg><span class=sr-only>Yes</span></table>`:            "",
-		`<p>Read <span class=sr-only>x</span>`:                                        "x",
-		`<iframe srcdoc="<p>a<p style='opacity:0'>x"></iframe>`:                       "x",
-		`<i aria-label="` + strings.Repeat("x", maxIconLabel+1) + `"></i><i title=a>`: strings.Repeat("x", maxIconLabel+1),
+		`<p hidden>x<p hidden=until-found>y`:                                               "x",
+		`<p class=d-none>x<p class="hidden md:block">y<p class="d-lg-none">z`:              "x z",
+		`<div style="font-size:0">x<p style="font-size:9pt">y</div>`:                       "x",
+		`<style media=print>p{display:none}</style>`:                                       "",
+		`<template><style>p{display:none}</style></template>`:                              "",
+		`<details><summary>a</summary>b</details>`:                                         "",
+		`<div role=tabpanel hidden>a<p hidden>x</div>`:                                     "x",
+		`<div role=tabpanel style="font-size:0">x</div>`:                                   "x",
+		`<button aria-controls=a>Open</button><p hidden>x<div id=a hidden>y`:               "x",
+		`<a href=#a>Tab</a><p hidden>x<div id=a hidden>y`:                                  "x",
+		`<button class=accordion>Q</button><p hidden>y</p><button>Buy</button><p hidden>x`: "x",
+		`<style>[x-cloak]{display:none}</style><p x-cloak>a`:                               "",
+		`<p class="hidden tablet:block">a<p class="hidden print:block">x`:                  "x",
+		`<h3><button>Vegan?</button></h3><p hidden>Yes<h3>Why?</h3><p hidden>x`:            "x",
+		`<div class=accordion-body style="display:none">a</div>`:                           "",
+		`<main hidden>a</main>`:                                                            "",
+		`<table><tr><td><svg></svg><span class=sr-only>Yes</span></table>`:                 "",
+		`<p>Read <span class=sr-only>x</span>`:                                             "x",
+		`<iframe srcdoc="<p>a<p style='opacity:0'>x"></iframe>`:                            "x",
+		`<i aria-label="` + strings.Repeat("x", maxIconLabel+1) + `"></i><i title=a>`:      strings.Repeat("x", maxIconLabel+1),
 	} {
 		testkit.That(t, hiddenText(t, source) == want, source)
 	}
@@ -102,6 +111,7 @@ func TestTextsThatStandApart(t *testing.T) {
 	for source, want := range map[string]string{
 		`<p>` + items: "12250g",
 		`<p style="display:inline-flex">` + items:                               "12 250 g",
+		`<p style="display:-webkit-flex">` + items:                              "12 250 g",
 		`<p class="md:grid">` + items:                                           "12 250 g",
 		`<style>p{display:grid}</style><p>` + items:                             "12 250 g",
 		`<style>p>*{display:table-cell}</style><p>` + items:                     "12 250g",

@@ -2,8 +2,11 @@ package rewrite
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
 var tightCombinators = strings.NewReplacer(" > ", ">", " >", ">", "> ", ">", " + ", "+", " +", "+", "+ ", "+", " ~ ", "~", " ~", "~", "~ ", "~")
@@ -11,8 +14,11 @@ var tightCombinators = strings.NewReplacer(" > ", ">", " >", ">", "> ", ">", " +
 // isCostly picks the selectors whose matching could take long, or that match no element.
 func isCostly(selector string) bool {
 	const maxSelector = 500
-	searches := strings.Contains(selector, ":has") || strings.Contains(selector, ":contains") || strings.Count(selector, "~") > 1
-	return searches || len(selector) > maxSelector || strings.Contains(selector, "::")
+	return containsAny(selector, ":has", ":contains", "::") || strings.Count(selector, "~") > 1 || len(selector) > maxSelector
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // topLevel yields the bytes of a selector that are not escaped, and lie in no brackets.
@@ -88,23 +94,30 @@ func nameAt(selector string, i int) string {
 
 var endsName = [256]bool{' ': true, '\t': true, '\n': true, '.': true, '#': true, ':': true, '[': true, '(': true, '>': true, '+': true, '~': true}
 
-// readerStates are what a selector says of an element that a reader has pointed at or opened.
-var readerStates = []string{
-	":hover", ":focus", ":focus-within", ":checked", ":target",
-	".active", ".is-active", ".open", ".is-open", ".expanded", ".selected", ".current",
+// stateWords are what selectors call the states that a reader can bring about.
+var stateWords = []string{
+	"hover", "focus", "checked", "target", "active", "open", "opened", "expanded", "selected", "current",
+	"show", "shown", "visible", "view", "loaded",
 }
+
+// state matches a class, a pseudo-class or an attribute that qualifies an element. Alone, it would match everything.
+var state = regexp.MustCompile(`\b(?:[.:][\w-]+|\[[^\]]*\])`)
 
 // withoutStates returns a selector that matches, in any state, what selector matches in one.
 func withoutStates(selector string) string {
-	for i, c := range topLevel(selector) {
-		startsState := c == '.' || c == ':'
-		if !startsState || i == 0 || endsName[selector[i-1]] { // a state alone would match everything
-			continue
-		}
-		if state := nameAt(selector, i); slices.Contains(readerStates, state) {
-			const always = ":not(_)" // about as specific as the state, and true of every element
-			return selector[:i] + always + withoutStates("*" + selector[i+len(state):])[1:]
-		}
+	if !dom.HasWord(selector, stateWords...) {
+		return selector
 	}
-	return selector
+	return state.ReplaceAllStringFunc(selector, func(part string) string {
+		if dom.HasWord(part, stateWords...) && !strings.Contains(part, "false") {
+			return ":not(_)" // about as specific as the state, and true of every element
+		}
+		return part
+	})
+}
+
+// isPassing reports whether a selector holds only until a reader opens its element, or a script has run.
+func isPassing(selector string) bool {
+	_, negated, _ := strings.Cut(selector, ":not(")
+	return dom.HasWord(negated, stateWords...) || strings.Contains(selector, "cloak")
 }

@@ -18,7 +18,7 @@ func rulesOf(sheet string) iter.Seq2[string, string] {
 			}
 			// Before the head may lie the end of a group, or a statement such as @import.
 			head = strings.TrimSpace(head[strings.LastIndexAny(head, "};")+1:])
-			if isGroupThatHolds(head) {
+			if strings.HasPrefix(head, "@") && isGroupThatHolds(strings.ToLower(head)) {
 				rest = tail
 				continue
 			}
@@ -82,7 +82,7 @@ const screenWidth = 1280
 
 var widthTest = regexp.MustCompile(`^\((min-width:|width>=?|max-width:|width<=?)(.+)\)$`)
 
-// holdsOnWideScreen evaluates a list of media queries. One that asks about more than the width does not hold.
+// holdsOnWideScreen evaluates a list of media queries. The screen is light, and nothing else but its width is known.
 func holdsOnWideScreen(queries string) bool {
 	for query := range strings.SplitSeq(strings.ToLower(queries), ",") {
 		holds := true
@@ -98,7 +98,7 @@ func holdsOnWideScreen(queries string) bool {
 
 func passesOnWideScreen(test string) bool {
 	switch test {
-	case "", "all", "screen", "onlyscreen", "notprint":
+	case "", "all", "screen", "onlyscreen", "notprint", "(prefers-color-scheme:light)":
 		return true
 	}
 	match := widthTest.FindStringSubmatch(test)

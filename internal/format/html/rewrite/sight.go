@@ -16,13 +16,16 @@ const (
 
 // isTelling reports whether s has a value that may hide or strike out text, depending on others.
 func (s *style) isTelling() bool {
-	if s.is(display, "none") || s.isStruck() || s.isCamouflaged() {
-		return true
+	mayShut := s.is(display, "none") || s.isFaint() || s.hasNoSize()
+	isUnseen := s.isCamouflaged() || s.isOutOfSight() || ink{}.under(s).isUnseen()
+	return mayShut || isUnseen || s.isStruck()
+}
+
+func (s *style) isFaint() bool {
+	if strings.HasSuffix(s.values[opacity], "%") {
+		return isBelow(s.values[opacity], 100*faint)
 	}
-	if isBelow(s.values[opacity], faint) || s.hasNoSize() {
-		return true
-	}
-	return s.isOutOfSight() || ink{}.under(s).isUnseen()
+	return isBelow(s.values[opacity], faint)
 }
 
 func (s *style) isStruck() bool { return strings.Contains(s.values[decoration], "line-through") }
@@ -33,16 +36,15 @@ func (s *style) isCamouflaged() bool {
 
 // isShut reports whether s hides an element in a way that tabs and accordions use.
 func (s *style) isShut() bool {
-	isFaded := isBelow(s.values[opacity], faint) && !s.fadesIn()
+	isFaded := s.isFaint() && !s.fadesIn()
 	return s.is(display, "none") || s.isFlat() || isFaded
 }
 
 // isFlat reports whether s gives an element no size, and cuts off what does not fit.
 func (s *style) isFlat() bool {
-	if !s.is(overflow, "hidden", "clip") || s.has(padding) && !isBelow(s.values[padding], speck) { // padding holds a ratio's box open
-		return false
-	}
-	return s.hasNoSize()
+	grow, _, _ := strings.Cut(s.values[stretch], " ")
+	isHeldOpen := s.has(stretch) && !isBelow(grow, 1) || strings.Contains(s.values[padding], "%")
+	return s.is(overflow, "hidden", "clip", "auto", "scroll") && s.hasNoSize() && !isHeldOpen
 }
 
 func (s *style) hasNoSize() bool {
@@ -58,8 +60,8 @@ func (s *style) hasNoSize() bool {
 func (s *style) fadesIn() bool { return s.has(motion) || s.has(transform) }
 
 var (
-	emptyClip = regexp.MustCompile(`^(rect\(([01](px)?[ ,]*){4}\)|inset\((50|100)%\)|circle\(0(px|%)?\))$`)
-	vanishing = regexp.MustCompile(`scale[xy]?\(0(\.0*)?[,)]|translate[xy]?\((0(px)?, ?)?-\d{4,}px`)
+	emptyClip = regexp.MustCompile(`^(rect\(([01](px)?[ ,]*){4}\)|inset\((50|100)%\)|(circle|opacity|polygon)\((0(px|%)?[ ,]*)+\))$`)
+	noScale   = regexp.MustCompile(`scale[xy]?\(0(\.0*)?[,)]`)
 )
 
 // isOutOfSight reports whether s clips an element away or moves it off the screen.
@@ -67,15 +69,27 @@ func (s *style) isOutOfSight() bool {
 	if s.has(clip) && emptyClip.MatchString(s.values[clip]) {
 		return true
 	}
-	if s.has(transform) && !s.has(motion) && vanishing.MatchString(s.values[transform]) {
+	if s.has(transform) && !s.has(motion) && noScale.MatchString(s.values[transform]) {
 		return true
 	}
-	for _, p := range []property{left, top, right, marginLeft, marginTop, textIndent} {
-		if offset, _ := pixels(s.values[p]); offset < -offScreen || offset > 10*offScreen {
+	for _, p := range []property{left, top, right, bottom, margin, textIndent, transform} {
+		if s.has(p) && s.movesOffScreen(p) {
 			return true
 		}
 	}
 	return false
+}
+
+// movesOffScreen judges each length in an offset. A page may be long, so no distance down it is too far.
+func (s *style) movesOffScreen(p property) bool {
+	value := s.values[p]
+	mayGoDown := p == top || p == transform && !strings.Contains(value, "translatex")
+	for length := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(" ,()", r) }) {
+		if offset, _ := pixels(length); offset < -offScreen || offset > 10*offScreen && !mayGoDown {
+			return true
+		}
+	}
+	return p == left && value == "-100%"
 }
 
 // An ink says in which ways letters cannot be seen. Children inherit it, and may undo it.
@@ -106,7 +120,7 @@ func (i ink) under(s *style) ink {
 	return i
 }
 
-var noAlpha = regexp.MustCompile(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *0*\.?0+%? *\))$`)
+var noAlpha = regexp.MustCompile(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *(0|0?\.0([0-5]\d*)?|[0-5]%) *\))$`)
 
 func isTransparent(color string) bool {
 	return color == "transparent" || noAlpha.MatchString(color)

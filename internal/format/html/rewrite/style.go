@@ -25,14 +25,16 @@ const (
 	height
 	maxWidth
 	maxHeight
+	// stretch is set if a box may grow past its size.
+	stretch
 	padding
 	overflow
 	clip
 	left
 	top
 	right
-	marginLeft
-	marginTop
+	bottom
+	margin
 	textIndent
 	transform
 	// motion is set on what is animated.
@@ -43,12 +45,15 @@ const (
 
 var propertyNamed = map[string]property{
 	"display": display, "visibility": visibility, "content-visibility": visibility, "opacity": opacity,
-	"font-size": fontSize, "font": fontSize, "color": color, "background": background, "background-color": background,
+	"font-size": fontSize, "font": fontSize, "color": color, "-webkit-text-fill-color": color,
+	"background": background, "background-color": background,
 	"background-clip": painted, "-webkit-background-clip": painted, "-webkit-text-stroke": painted,
 	"width": width, "height": height, "max-width": maxWidth, "max-height": maxHeight,
-	"padding-top": padding, "padding-bottom": padding,
-	"overflow": overflow, "overflow-x": overflow, "overflow-y": overflow, "clip": clip, "clip-path": clip,
-	"left": left, "top": top, "right": right, "margin-left": marginLeft, "margin-top": marginTop,
+	"min-width": stretch, "min-height": stretch, "flex": stretch, "flex-grow": stretch,
+	"padding": padding, "padding-top": padding, "padding-bottom": padding,
+	"overflow": overflow, "overflow-x": overflow, "overflow-y": overflow, "clip": clip, "clip-path": clip, "filter": clip,
+	"left": left, "top": top, "inset": top, "right": right, "bottom": bottom,
+	"margin": margin, "margin-left": margin, "margin-top": margin,
 	"text-indent": textIndent, "transform": transform,
 	"transition": motion, "transition-property": motion, "animation": motion, "animation-name": motion, "will-change": motion,
 	"text-decoration": decoration, "text-decoration-line": decoration,
@@ -108,7 +113,7 @@ func declarationsByClass(blocks map[string]string) map[string][]declaration {
 }
 
 // onWideScreen returns what a class such as md:flex or d-lg-none declares from some width up.
-// One such as hover:block counts too, since a reader can bring its state about.
+// One such as hover:block may only show an element, since a reader can bring its state about.
 func onWideScreen(class string) []declaration {
 	if rest, found := strings.CutPrefix(class, "d-"); found {
 		if screen, value, _ := strings.Cut(rest, "-"); slices.Contains(breakpoints, screen) {
@@ -116,12 +121,12 @@ func onWideScreen(class string) []declaration {
 		}
 	}
 	condition, utility, found := strings.Cut(class, ":")
-	if !found {
+	declared := utilities[utility]
+	switch {
+	case !found || declared == nil || condition == "print":
 		return nil
-	}
-	isState := strings.Contains(condition, "hover") || strings.Contains(condition, "checked") || strings.Contains(condition, "open")
-	if slices.Contains(breakpoints, condition) || isState && utility != "hidden" {
-		return utilities[utility]
+	case slices.Contains(breakpoints, condition) || declared[0].opens():
+		return declared
 	}
 	return nil
 }
@@ -166,6 +171,13 @@ func (s *style) apply(declarations []declaration) {
 		}
 	}
 }
+
+// setsApart reports whether s keeps an element, or its children, from running on in a line.
+func (s *style) setsApart() bool {
+	return s.hasItems() || s.is(display, "table-cell") || dom.IsBlockDisplay(s.values[display])
+}
+
+func (s *style) hasItems() bool { return containsAny(s.values[display], "flex", "grid") }
 
 func (s *style) is(p property, values ...string) bool { return slices.Contains(values, s.values[p]) }
 
