@@ -45,7 +45,7 @@ func (c *converter) link(n *html.Node, inside func()) {
 	}
 }
 
-// image leaves out decoration, which has an empty alt, and keeps only the words of an inline image.
+// image leaves out decoration, which has an empty alt, and keeps only the description of an inline image.
 func (c *converter) image(n *html.Node) {
 	alt := dom.FirstAttr(n, "alt")
 	if !dom.Has(n, "alt") || alt == "" && c.InCell() {
@@ -59,8 +59,11 @@ func (c *converter) image(n *html.Node) {
 		alt = enclosed(alt)
 	}
 	source, next := c.imageSource(n), dom.Next(n)
+	isInline := alt != "" && strings.HasPrefix(dom.Attr(n, "src"), "data:")
 	switch {
 	case source == "" && next != nil && next.DataAtom == atom.Noscript: // that has the real image
+	case source == "" && isInline && !c.InCell(): // its words are not the page's text
+		c.Word("![" + alt + "](inline)")
 	case source == "" || c.textOnly:
 		c.spaced(func() { c.Text(alt) })
 	case source != c.lastImage.source || c.Len() != c.lastImage.end: // noscript repeats a lazy image

@@ -25,10 +25,11 @@ func Prune(page *html.Node) (lost int) {
 		return 0
 	}
 	root, kind := measure(body), kindOf(page)
-	whole := root.amount
+	whole := root.text
 
 	core := trustedMain(root, kind)
 	landmarks := dropFurniture(root, core, isLandmark)
+	proseInDoubt := root.prose
 	dropAll(root.outermost(isBriefAndHidden))
 	named := dropFurniture(root, core, func(b *box) bool { return isSideForm(b, core, kind) || isNamedFurniture(b, kind) })
 	narrowToMain(root, core, kind)
@@ -43,13 +44,17 @@ func Prune(page *html.Node) (lost int) {
 		return 0
 	}
 	root.cut()
-	const notableShare = 0.1
-	lost = whole.text - root.text - landmarks.links - named.labels
-	isNotable := kind != manual && lost >= littleText && share(lost, root.text) >= notableShare
-	if !isNotable && whole.sentences-root.sentences < muchProse {
+	lost = whole - root.text - landmarks.links - named.labels
+	if !isWorthTelling(lost, root.text) && proseInDoubt-root.prose < muchProse {
 		return 0
 	}
 	return lost
+}
+
+// isWorthTelling reports whether what was lost could be a real part of the content. Nearly every page loses a footer.
+func isWorthTelling(lost, kept int) bool {
+	const notableShare = 0.25
+	return lost >= littleText && share(lost, kept) >= notableShare
 }
 
 // trustedMain returns the page's main landmark if it has one that is more than a token, and else root.

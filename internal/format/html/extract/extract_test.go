@@ -60,6 +60,8 @@ func TestMainContent(t *testing.T) {
 		"card's footer":       {`<div class=card-footer>By Ann</div><div class=footer>© 2024.</div>`, "By Ann", "2024"},
 		"text outside main":   {"<main>" + short + "</main><div>Advert</div><div>" + paragraphs(3, "Guide") + "</div>", "Guide", "Advert"},
 		"section beside text": {declaredArticle + "<div>Advert</div>" + post + "<section><h2>Method</h2>" + short + "</section>", "Method", "Advert"},
+		"sidebar of links":    {declaredArticle + post + "<div class=b><ul><li>" + links + links + links + links + "</ul></div>", "Real", "chapter"},
+		"list beside text":    {declaredArticle + "<nav>Menu</nav>" + post + "<div class=b><ul>" + strings.Repeat("<li>Assam, 4 g", 200) + "</ul></div>", "Assam", "Menu"},
 		"question":            {declaredArticle + "<nav>Menu</nav>" + paragraphs(3, "Ask") + "<div id=comments>" + paragraphs(20, "Reply") + "</div>", "Reply", "Menu"},
 		"biography":           {declaredArticle + "<div class=author>By Ann</div><div class=a>" + long + "</div><div class=author-box><img>" + paragraphs(1, "Born") + "</div>", "Real", "Born"},
 		"call to action":      {long + `<a class=btn href=/join>Join</a> <a class=btn href=/tea.zip>Get it</a>`, "Get it", "Join"},
@@ -101,7 +103,8 @@ func TestWhatIsLostIsCounted(t *testing.T) {
 		"<nav>" + strings.Repeat("<a href=/>A long label of a link in the menu of a site</a>", 50) + "</nav>": 0,
 		"<footer>Legal</footer>":                                0,
 		"<aside>" + paragraphs(3, "More") + "</aside>":          612,
-		"<ul>" + strings.Repeat("<li>Assam, 4 €", 20) + "</ul>": 240,
+		"<ul>" + strings.Repeat("<li>Assam, 4 €", 30) + "</ul>": 360,
+		"<footer>" + paragraphs(1, "Legal") + "</footer>":       0,
 	} {
 		_, lost := pruned(t, main+beside)
 		testkit.Equal(t, lost, want)

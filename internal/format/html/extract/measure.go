@@ -40,6 +40,7 @@ func (a *amount) add(b amount, sign int) {
 
 func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
+func (a *amount) besideLinks() int     { return a.text - a.links }
 func (a *amount) besideLabels() int    { return a.text - a.labels }
 func (a *amount) linkShare() float64   { return share(a.links, a.text) }
 func (a *amount) isMostlyLinks() bool  { return a.linkShare() > 0.5 }

@@ -6,14 +6,14 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
-// densest returns the innermost box that has most of core's prose and text.
+// densest returns the innermost box that has most of core's prose, and of its text outside links.
 // Only in an article may it lie apart from the title.
 func densest(core *box, kind pageKind) *box {
-	const ofProse, ofText = 0.7, 0.5
+	const ofProse, ofText = 0.7, 0.6
 	for inner := core; ; {
 		var best *box
 		for child := range inner.children() {
-			if share(child.prose, core.prose) >= ofProse && share(child.text, core.text) >= ofText {
+			if share(child.prose, core.prose) >= ofProse && share(child.besideLinks(), core.besideLinks()) >= ofText {
 				best = child
 			}
 		}
@@ -38,7 +38,7 @@ func isPartOfText(b *box, kind pageKind) bool {
 		isAlike := isDistinctive && sibling.node.Data == b.node.Data && dom.Attr(sibling.node, "class") == class
 		// The rows of an article's layout are alike too.
 		saysMore := sibling.isMostlyProse() || kind != article && sibling.text > 0
-		isParagraph := isFlow(sibling) && sibling.sentences > 0
+		isParagraph := isFlow(sibling) && sibling.prose > 0
 		continues := isAlike && saysMore || isParagraph
 		if sibling != b && continues {
 			return true
@@ -52,18 +52,18 @@ func isFlow(b *box) bool {
 	return dom.Is(atom.P, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dd, atom.Blockquote, atom.Pre)(b.node)
 }
 
-// narrowToMain drops what lies outside the main landmark, but for the title. A
-// page that is no article also keeps its replies, sections and long texts.
+// narrowToMain drops what lies outside the main landmark, but for the title, and
+// for the sections and long texts of a page that is no article.
 func narrowToMain(root, main *box, kind pageKind) {
 	narrow(root, main, func(b *box, _ bool) bool {
-		isText := isSection(b) || b.prose >= muchProse && b.isMostlyProse()
-		return kind != article && (isReply(b) || isText)
+		isLongText := b.prose >= muchProse && b.isMostlyProse()
+		return kind != article && (isSection(b) || isLongText)
 	})
 }
 
 // narrowToText drops what lies in core and outside its text, but for the title,
 // the lead, sections, code and data. An article also loses the teasers in its text. Another
-// page keeps its replies, its forms, and each part with prose or a heading and few links.
+// page keeps its replies, its forms, and each part with few links.
 func narrowToText(core *box, kind pageKind) {
 	text := densest(core, kind)
 	if kind != article && !text.isMostlyProse() {
@@ -78,7 +78,7 @@ func narrowToText(core *box, kind pageKind) {
 		if kind == article {
 			return isSection(b) && b.images == 0
 		}
-		isPart := b.headings+b.prose > 0 && b.linkShare() < fewLinks
+		isPart := b.headings+b.facts > 0 && b.linkShare() < fewLinks
 		return isPart || isReply(b) || b.node.DataAtom == atom.Form
 	})
 	if kind == article && 2*text.prose > text.text {
