@@ -29,7 +29,7 @@ func (c *converter) code(n *html.Node) {
 
 // anchorsInside records the ids within code, which is written as bare text.
 func (c *converter) anchorsInside(code *html.Node) {
-	for n := range code.Descendants() {
+	for n := range dom.All(code) {
 		c.anchored(n, func() {})
 	}
 }

@@ -106,7 +106,8 @@ func checkRanges(t testkit.T, d *document.Document) {
 		sections = append(sections, s)
 	}
 	for _, s := range sections {
-		if s.Start < 0 || s.Start > s.End || s.End > len(d.Text) || utf8.ValidString(d.Text) && !utf8.ValidString(d.Text[s.Start:s.End]) {
+		isInText := 0 <= s.Start && s.Start <= s.End && s.End <= len(d.Text)
+		if !isInText || utf8.ValidString(d.Text) && !utf8.ValidString(d.Text[s.Start:s.End]) {
 			t.Fatalf("section %+v does not lie in %q", s, d.Text)
 		}
 	}

@@ -16,7 +16,7 @@ type metadata map[atom.Atom][]*html.Node
 
 func metadataOf(page *html.Node) metadata {
 	m := metadata{}
-	for n := range page.Descendants() {
+	for n := range dom.All(page) {
 		if dom.Is(atom.Title, atom.Meta, atom.Link, atom.Script)(n) && n.Namespace == "" {
 			m[n.DataAtom] = append(m[n.DataAtom], n)
 		}

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// tagPrefix starts the UTF-8 of every tag character.
-const tagPrefix = "\xf3\xa0"
+// tagStart is the first byte of every tag character, and of no letter.
+const tagStart = 0xf3
 
 // flags are the emoji that are spelled with tag characters: England, Scotland and Wales.
 // Any other flag would let a file hide a few letters in each.
@@ -30,7 +30,7 @@ var tagRemover = sync.OnceValue(func() *strings.Replacer {
 // WithoutTags takes out Unicode's tag characters, but for those of a flag. They
 // mirror ASCII, so that a model reads them and a person sees nothing.
 func WithoutTags(text string) string {
-	if !strings.Contains(text, tagPrefix) {
+	if strings.IndexByte(text, tagStart) < 0 {
 		return text
 	}
 	return tagRemover().Replace(text)

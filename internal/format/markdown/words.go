@@ -3,6 +3,7 @@ package markdown
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Mark surrounds inline text. It is closed at the end of a line and opened
@@ -70,17 +71,21 @@ func (w *Writer) Text(text string) {
 
 // PlainRun returns the length of the words at the start of text that have just one plain space between them.
 func PlainRun(text string) int {
-	afterWord := false
-	for i, r := range text {
-		isSpace := IsSpace(r)
-		if isSpace && (r != ' ' || !afterWord) {
+	for i := range len(text) {
+		if !mayStartSpace[text[i]] {
+			continue
+		}
+		isLone := text[i] == ' ' && i > 0 && text[i-1] != ' '
+		if r, _ := utf8.DecodeRuneInString(text[i:]); !isLone && IsSpace(r) {
 			text = text[:i]
 			break
 		}
-		afterWord = !isSpace
 	}
 	return len(strings.TrimSuffix(text, " "))
 }
+
+// mayStartSpace has the first bytes of what [IsSpace] picks.
+var mayStartSpace = [256]bool{' ': true, '\n': true, '\t': true, '\r': true, '\f': true, 0xc2: true}
 
 func readsAsHeading(line string) bool {
 	rest := strings.TrimLeft(line, "#")

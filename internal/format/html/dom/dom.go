@@ -81,18 +81,41 @@ func Previous(n *html.Node) *html.Node {
 	return n
 }
 
-// Readable yields the nodes under root in order, but for the unreadable subtrees.
-func Readable(root *html.Node) iter.Seq[*html.Node] {
-	return func(yield func(*html.Node) bool) { walk(root, yield) }
-}
-
-func walk(parent *html.Node, yield Test) (more bool) {
-	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		if !IsUnreadable(n) && (!yield(n) || !walk(n, yield)) {
-			return false
+// All yields the elements under root in order.
+func All(root *html.Node) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		for n := root.FirstChild; n != nil; n = following(root, n, true) {
+			if IsElement(n) && !yield(n) {
+				return
+			}
 		}
 	}
-	return true
+}
+
+// Readable yields the nodes under root in order, but for the unreadable subtrees.
+func Readable(root *html.Node) iter.Seq[*html.Node] {
+	return func(yield func(*html.Node) bool) {
+		for n := root.FirstChild; n != nil; {
+			isReadable := !IsUnreadable(n)
+			if isReadable && !yield(n) {
+				return
+			}
+			n = following(root, n, isReadable)
+		}
+	}
+}
+
+// following returns the next node under root, or nil. It skips the inside of n unless told to enter it.
+func following(root, n *html.Node, enter bool) *html.Node {
+	if enter && n.FirstChild != nil {
+		return n.FirstChild
+	}
+	for ; n != root; n = n.Parent {
+		if n.NextSibling != nil {
+			return n.NextSibling
+		}
+	}
+	return nil
 }
 
 // HeadingLevel returns 1 to 6 for a heading, and otherwise 0.

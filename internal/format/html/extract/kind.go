@@ -26,7 +26,7 @@ const (
 // kindOf reads Open Graph, schema.org, microformats and the name of the generator.
 func kindOf(page *html.Node) (kind pageKind) {
 	entries := 0
-	for n := range page.Descendants() {
+	for n := range dom.All(page) {
 		switch {
 		case len(n.Attr) == 0:
 		case n.DataAtom == atom.Meta && dom.Attr(n, "property") == "og:type" && dom.Attr(n, "content") == "article":

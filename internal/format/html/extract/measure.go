@@ -188,10 +188,14 @@ func count(n *html.Node) (a amount) {
 
 // sizeOf returns the size of text with one space between its words.
 func sizeOf(text string) (size int) {
+	afterWord := 0
 	for i := range len(text) {
-		if text[i] > ' ' || i > 0 && text[i-1] > ' ' {
-			size++
+		inWord := 0
+		if text[i] > ' ' {
+			inWord = 1
 		}
+		size += inWord | afterWord
+		afterWord = inWord
 	}
 	return size
 }

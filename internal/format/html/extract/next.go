@@ -15,7 +15,7 @@ import (
 func NextPage(page *html.Node) string {
 	var pagers []*html.Node
 	labelled := ""
-	for n := range page.Descendants() {
+	for n := range dom.All(page) {
 		isLink := dom.Is(atom.Link, atom.A)(n) && leadsAway(n)
 		switch {
 		case isLink && dom.HasToken(n, "rel", "next"):
@@ -52,16 +52,13 @@ func hasNextLabel(link *html.Node) bool {
 }
 
 func isPager(n *html.Node) bool {
-	if len(n.Attr) == 0 || n.DataAtom == atom.Body || n.DataAtom == atom.Html {
+	if n.FirstChild == nil || dom.Is(atom.Body, atom.Html, atom.A)(n) {
 		return false
 	}
-	for _, key := range []string{"class", "id", "aria-label"} {
-		// Few names get past the first test.
-		if name := dom.Attr(n, key); strings.Contains(name, "ag") && dom.HasWord(name, "pagination", "paginator", "pager", "paging") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		isName := a.Key == "class" || a.Key == "id" || a.Key == "aria-label"
+		return isName && strings.Contains(a.Val, "ag") && dom.HasWord(a.Val, "pagination", "paginator", "pager", "paging")
+	})
 }
 
 // nextIn returns the link of a pager that is named next, or has the number after the current one.

@@ -39,7 +39,7 @@ type inventory struct {
 func survey(page *html.Node) *inventory {
 	found := &inventory{ids: map[string]*html.Node{}}
 	isHost := map[*html.Node]bool{}
-	for n := range page.Descendants() {
+	for n := range dom.All(page) {
 		if id := dom.Attr(n, "id"); id != "" && found.ids[id] == nil {
 			found.ids[id] = n
 		}

@@ -63,7 +63,8 @@ func TestTheCascade(t *testing.T) {
 			"#d .b{display:none}.b{display:block}", ".b{display:none!important}#d .b{display:block}", ".b{display:block}.b{display:none}",
 			`@import "a";/* } */i{content:"}"}@font-face{a:b}.b{display:none}`, "<!-- .b{display:none} -->",
 			"@layer a{@media screen and (min-width:40em){.b{display:none}}}", "@media print{i{a:b}}.b{display:none}",
-			".a{font-size:0}.b{font-size:2em}", ".b{display:none}.b:hover{color:red}",
+			".a{font-size:0}.b{font-size:2em}", ".b{display:none}.b:hover{color:red}", ".b:not(:focus):not(:active){clip:rect(0 0 0 0)}",
+			".b{display:none}p.a.open,p.active{display:block}",
 		},
 		"": {
 			".z .b{display:none}", ".b .a{display:none}", ".b::before,.b:after{display:none}", ".b:hover{display:none}",

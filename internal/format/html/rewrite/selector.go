@@ -119,5 +119,6 @@ func withoutStates(selector string) string {
 // isPassing reports whether a selector holds only until a reader opens its element, or a script has run.
 func isPassing(selector string) bool {
 	_, negated, _ := strings.Cut(selector, ":not(")
-	return dom.HasWord(negated, stateWords...) || strings.Contains(selector, "cloak")
+	isForKeyboards := strings.Contains(negated, "focus") // as text for screen readers is
+	return dom.HasWord(negated, stateWords...) && !isForKeyboards || strings.Contains(selector, "cloak")
 }

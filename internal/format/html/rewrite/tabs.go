@@ -29,7 +29,7 @@ func labelTabs(page *html.Node, found *inventory) {
 	}
 	panelOf := map[*html.Node]*html.Node{}
 	pairInOrder(page, panelOf)
-	for n := range page.Descendants() {
+	for n := range dom.All(page) {
 		if tab := found.ids[dom.Attr(n, "aria-labelledby")]; tab != nil && isPanel(n) {
 			panelOf[tab] = n
 		}
