@@ -191,7 +191,7 @@ func TestASavedTarStillOpens(t *testing.T) {
 	var packed bytes.Buffer
 	w := tar.NewWriter(&packed)
 	for _, text := range []string{"key=a-rather-long-secret;", "pin=123456;"} {
-		testkit.Must(t, w.WriteHeader(&tar.Header{Name: "file", Size: int64(len(text))}))
+		testkit.Must(t, w.WriteHeader(&tar.Header{Name: "file-" + text[4:], Size: int64(len(text))}))
 		_, err := io.WriteString(w, text)
 		testkit.Must(t, err)
 	}
@@ -199,8 +199,9 @@ func TestASavedTarStillOpens(t *testing.T) {
 	r := New("a-rather-long-secret", "123456")
 	members := tar.NewReader(r.FileReader(iotest.OneByteReader(&packed)))
 	for _, want := range []string{"key=[redacted]**********;", "pin=[redac;"} {
-		_, err := members.Next()
+		header, err := members.Next()
 		testkit.Must(t, err)
+		testkit.Equal(t, header.Name, "file-"+want[4:])
 		text, err := io.ReadAll(members)
 		testkit.Must(t, err)
 		testkit.Equal(t, string(text), want)
