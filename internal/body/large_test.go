@@ -150,8 +150,8 @@ func TestAnUnpackedMemberCountsAgainstTheBudget(t *testing.T) {
 	testkit.Equal(t, budget.Used(), 0)
 }
 
-func TestALargeFileThatCannotBeParsedInPartIsNotCalledDamaged(t *testing.T) {
-	b := load(t.Context(), t, Arrival{ContentType: "application/xml"}, filled("<a>", "<b>"+strings.Repeat("x", 1<<16)+"</b>\n", format.MaxWhole, "</a>"))
+func TestAFailureToParseACutTextNamesTheLimit(t *testing.T) {
+	b := load(t.Context(), t, Arrival{ContentType: "application/xml"}, filled("<a></b>", "<b>"+strings.Repeat("x", 1<<16)+"</b>\n", format.MaxWhole, "</a>"))
 	_, err := b.View(t.Context(), query(view.Selection{JQ: "length"}))
 	testkit.Fails(t, err, "LIMIT_EXCEEDED", "32 MiB")
 }

@@ -30,6 +30,7 @@ func Read(body []byte, contentType string, partial bool) (_ Decoded, t content.M
 		return d, t, t.IsText() && d.Charset == content.UTF8 && isExact
 	}
 	// A few random bytes can look like text, but seldom like lines of it.
-	hasLines := looksText && strings.ContainsAny(d.String, "\r\n")
-	return d, t, t.IsText() || isExact || hasLines
+	hasLines := strings.Contains(d.String, "\n") || strings.Contains(d.String, "\r")
+	isLinedText := looksText && hasLines
+	return d, t, t.IsText() || isExact || isLinedText
 }
