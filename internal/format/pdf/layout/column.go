@@ -138,14 +138,17 @@ const maxTitleRows = 3
 // that has none, as when a title is set to the left and its figures to the right.
 func withoutTitleGutters(gutters []gutter, rows []row) []gutter {
 	top, bottom := make([]int, len(gutters)+1), make([]int, len(gutters)+1)
+	hasData := make([]bool, len(gutters)+1)
 	for i, r := range rows {
 		for _, p := range r.phrases {
 			if first, last := reach(gutters, p); first == last && len(r.phrases) > 1 {
 				top[first], bottom[first] = cmp.Or(top[first], i+1), i+1
+				isTitle := i < maxTitleRows && (!p.isFigure() || year.MatchString(p.text()))
+				hasData[first] = hasData[first] || !isTitle
 			}
 		}
 	}
-	onlyHeads := func(title, body int) bool { return bottom[title] <= maxTitleRows && bottom[title] < top[body] }
+	onlyHeads := func(title, body int) bool { return !hasData[title] && bottom[title] < top[body] }
 	var kept []gutter
 	joined := false
 	for i, g := range gutters {

@@ -25,8 +25,8 @@ func (t *table) census() (columns []census, all census) {
 		headsFigures := len(pieces) > 1 && !pieces[0].figure && pieces[1].figure
 		for i, p := range pieces {
 			neighbours := slices.Concat(pieces[max(i-2, 0):i], pieces[i+1:min(i+3, len(pieces))])
-			isTitle := i == 0 && headsFigures
-			isAligned := !p.gappy && (isTitle || slices.ContainsFunc(neighbours, p.isAlignedWith))
+			needsNoMatch := headsFigures && (i == 0 || len(pieces) == 2) // a title, or the only figure under it
+			isAligned := !p.gappy && (needsNoMatch || slices.ContainsFunc(neighbours, p.isAlignedWith))
 			columns[column].add(p, isAligned)
 			all.add(p, isAligned)
 		}

@@ -78,12 +78,12 @@ func lineBlocks(lines []line) []Block {
 	markCode(lines, pitch)
 	words := &vocabulary{lines: lines}
 	var margin float32 // of the code at hand
-	var titles *line   // the last line that is not a figure under another
+	var titles *line   // whose margin the line at hand keeps
 	for i := range lines {
 		l := &lines[i]
 		b := Block{Start: l.phrases[0].first().Box, order: l.phrases[0].first().order, Opens: i == 0 || l.isSetOffFrom(&lines[i-1], pitch)}
 		b.typ, b.spread = l.typ(), l.isSpread()
-		if b.Opens || !l.isFigureUnder(titles) {
+		if b.Opens || !l.hasFigureUnder(titles) {
 			titles = l
 		}
 		switch last := len(blocks) - 1; {
@@ -154,14 +154,12 @@ func (l *line) isSpread() bool {
 	return false
 }
 
-// isFigureUnder reports whether l starts with a figure that is in a column of a line with gaps.
-func (l *line) isFigureUnder(titles *line) bool {
-	p := l.phrases[0]
-	if len(titles.phrases) == 1 || l.base < titles.base {
+// hasFigureUnder reports whether l ends in a figure, and is within the margin of a line that has gaps.
+func (l *line) hasFigureUnder(titles *line) bool {
+	if len(titles.phrases) == 1 || slices.ContainsFunc(l.phrases, phrase.isLeader) {
 		return false
 	}
-	isUnder := func(title phrase) bool { return title.gapTo(p.Box) < 0 }
-	return p.isFigure() && slices.ContainsFunc(titles.phrases, isUnder)
+	return l.Left >= titles.Left && l.last().isFigure()
 }
 
 // prose pads a wide gap, also one after the margin, so that what follows it stays about under its like.

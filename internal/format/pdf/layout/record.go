@@ -106,15 +106,17 @@ func (t *table) hasFigure(i int) bool {
 func (t *table) stacksFigures(start, end int) bool {
 	named := t.count(start, end, func(i int) bool {
 		first := slices.IndexFunc(t.pieces[i], func(p piece) bool { return !p.isEmpty() })
-		isName := first == 0 || !t.pieces[i][first].figure
-		return t.hasFigure(i) && isName && !t.runsOn(i, first)
+		if first == 0 {
+			return t.hasFigure(i) && !t.runsOn(i)
+		}
+		return t.hasFigure(i) && !t.pieces[i][first].figure
 	})
 	return named > 1 || t.count(start, end, t.hasFigure) > 3
 }
 
 // startsAfresh reports whether a row has a name of its own, and more.
 func (t *table) startsAfresh(i int) bool {
-	return !t.stub(i).isEmpty() && len(t.rows[i].phrases) > 1 && !t.runsOn(i, 0)
+	return !t.stub(i).isEmpty() && len(t.rows[i].phrases) > 1 && !t.runsOn(i)
 }
 
 func (t *table) count(start, end int, holds func(row int) bool) (count int) {
@@ -170,7 +172,7 @@ func (t *table) goesOn(i int) bool {
 	case pitch > loose:
 		return false
 	case onlyNamed:
-		return !isNamed || t.runsOn(i, 0)
+		return !isNamed || t.runsOn(i)
 	case t.hasFigure(i):
 		return false
 	case !isNamed:
@@ -178,7 +180,7 @@ func (t *table) goesOn(i int) bool {
 	case !isFilled(record[0]):
 		return isHead
 	}
-	return t.runsOn(i, 0) && (len(t.rows[i].phrases) == 1 || t.allWrap(i))
+	return t.runsOn(i) && (len(t.rows[i].phrases) == 1 || t.allWrap(i))
 }
 
 func (t *table) allWrap(i int) bool {
@@ -214,9 +216,9 @@ func (t *table) wraps(i, column int) bool {
 	return indent+above.Width()+p.size/4+p.first().Width() > t.widths[column]
 }
 
-// runsOn reports whether a piece reads as the rest of the one above it.
-func (t *table) runsOn(i, column int) bool {
-	above, p := t.above(i, column), t.pieces[i][column]
+// runsOn reports whether a row's name reads as the rest of the one above it.
+func (t *table) runsOn(i int) bool {
+	above, p := t.above(i, 0), t.stub(i)
 	if above.isEmpty() || above.isLabel() {
 		return false
 	}
@@ -226,7 +228,7 @@ func (t *table) runsOn(i, column int) bool {
 	if t.rows[i-1].isTerse() && len(t.rows[i].phrases) > 1 {
 		return false
 	}
-	isFull := len(above.words) > 2 && t.wraps(i, column)
+	isFull := len(above.words) > 2 && t.wraps(i, 0)
 	caseTells := isFull || !startsLow(above.phrase)
 	return caseTells && startsLow(p.phrase)
 }

@@ -20,6 +20,11 @@ func TestTables(t *testing.T) {
 			4 May  Market           75.00  1035.00
 			5 May  Cups      15.00         1020.00`,
 			"||||\n3 May|Leaves|40.00||960.00\n4 May|Market||75.00|1035.00\n5 May|Cups|15.00||1020.00"},
+		"a page with no titles, whose debits come first": {`
+			3 May  Leaves    40.00           960.00
+			4 May  Cups      15.00           945.00
+			5 May  Market           75.00   1020.00`,
+			"||||\n3 May|Leaves|40.00||960.00\n4 May|Cups|15.00||945.00\n5 May|Market||75.00|1020.00"},
 		"a cell that wraps": {`
 			Date   Item               Out
 			3 May  Card payment to    40.00
@@ -131,11 +136,11 @@ func TestTables(t *testing.T) {
 			| Date  | Item    | Out  | In   |
 			---------------------------------
 			| 3 May | Leaves  | 40   |      |
-			|       | Market  |      | 75   |
+			|       | market  |      | 75   |
 			---------------------------------
 			| 4 May | Cups    | 15   |      |
 			---------------------------------`,
-			"Date|Item|Out|In\n3 May|Leaves|40|\n|Market||75\n4 May|Cups|15|"},
+			"Date|Item|Out|In\n3 May|Leaves|40|\n|market||75\n4 May|Cups|15|"},
 		"upright rules only between the titles": {`
 			-----------------------
 			| Tea   | Kg   | Pots |
