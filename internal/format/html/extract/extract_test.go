@@ -62,6 +62,7 @@ func TestMainContent(t *testing.T) {
 		"section beside text": {declaredArticle + "<div>Advert</div>" + post + "<section><h2>Method</h2>" + short + "</section>", "Method", "Advert"},
 		"sidebar of links":    {declaredArticle + post + "<div class=b><ul><li>" + links + links + links + links + "</ul></div>", "Real", "chapter"},
 		"list beside text":    {declaredArticle + "<nav>Menu</nav>" + post + "<div class=b><ul>" + strings.Repeat("<li>Assam, 4 g", 200) + "</ul></div>", "Assam", "Menu"},
+		"button in content":   {`<nav>Menu</nav><main>` + short + `<div class=cookie-recipe>Bake for 9 minutes. <button>Print</button></div></main>`, "Bake", "Menu"},
 		"question":            {declaredArticle + "<nav>Menu</nav>" + paragraphs(3, "Ask") + "<div id=comments>" + paragraphs(20, "Reply") + "</div>", "Reply", "Menu"},
 		"biography":           {declaredArticle + "<div class=author>By Ann</div><div class=a>" + long + "</div><div class=author-box><img>" + paragraphs(1, "Born") + "</div>", "Real", "Born"},
 		"call to action":      {long + `<a class=btn href=/join>Join</a> <a class=btn href=/tea.zip>Get it</a>`, "Get it", "Join"},
@@ -83,8 +84,13 @@ func TestNoNameAloneRemovesContent(t *testing.T) {
 		"<main><h1>Guide</h1><div><h2>Pay</h2>" + text + "</div><div>@</div></main>",
 		declaredArticle + "<article><h1>Guide</h1>" + text + "@" + text + "</article>",
 		"<h1>Guide</h1>" + text + "@" + text,
+		declaredArticle + "<article><section><h2>Pay</h2>" + text + "</section>@<section><h2>Leave</h2>" + text + "</section></article>",
 	}
-	contents := []string{"<h2>Heading</h2><p>The firm pays for oolong.</p>", "oolong 12", "<ul><li>oolong</ul>", "<figure><figcaption>oolong</figure>"}
+	contents := []string{
+		"<h2>Heading</h2><p>The firm pays for oolong.</p>", "oolong 12", "<ul><li>oolong</ul>", "<figure><figcaption>oolong</figure>",
+		"<figure><a href=/big><img></a><figcaption>oolong</figure>", `<img alt="A chart">oolong`,
+		"<ul><li><a href=/a>oolong</a>: a dark tea</ul>", "<p>See <a href=/a>the oolong rules of the firm</a> too.</p>",
+	}
 	for word := range hintOfWord {
 		for _, place := range places {
 			for _, content := range contents {

@@ -103,8 +103,14 @@ func (b *box) classify() {
 		if b.text < shortSentence {
 			b.labels = b.links
 		}
-	case atom.Li, atom.Dd, atom.Td, atom.Figure, atom.Blockquote:
-		if b.text+b.images > 0 && b.anchors+b.buttons == 0 {
+	case atom.Img:
+		if strings.Contains(dom.FirstAttr(b.node, "alt"), " ") && !b.within(atom.A, atom.Button) { // an icon has a name, and a figure a description
+			b.facts++
+		}
+	case atom.Li, atom.Dd, atom.Td, atom.Figure, atom.Figcaption, atom.Blockquote:
+		isPicture := b.images > 0 && b.anchors == 0
+		hasWords := b.text > 0 && !b.isMostlyLinks()
+		if (isPicture || hasWords) && b.buttons == 0 {
 			b.facts++
 		}
 	}

@@ -119,7 +119,7 @@ func isNamedFurniture(b *box, kind pageKind) bool {
 		return !isAmongContent(b)
 	case h == menu && outgrowsMenu(b):
 		return false
-	case b.isMostlyLinks() || saysNothing(b):
+	case b.isMostlyLinks() && !isCitation(b) || saysNothing(b):
 		return true
 	case h != menu && isPrompt(b):
 		return true
@@ -150,8 +150,14 @@ func saysNothing(b *box) bool {
 	return b.facts == 0 && (b.anchors+b.buttons > 0 || len(strings.Fields(dom.Text(b.node))) <= 2)
 }
 
-// isPrompt reports whether b is a few sentences that ask for a click or an address.
-func isPrompt(b *box) bool { return b.controls+b.buttons > 0 && b.text < muchProse }
+// isCitation reports whether b is a sentence around one link.
+func isCitation(b *box) bool { return b.anchors == 1 && b.facts > 0 }
+
+// isPrompt reports whether b is a few sentences that ask for an address, or for a click outside the content.
+func isPrompt(b *box) bool {
+	asks := b.controls > 0 || b.buttons > 0 && !isInMarkedContent(b)
+	return asks && b.text < muchProse
+}
 
 // isMainForm reports whether b has fields to fill in and little beside it, as on a page for signing up.
 func isMainForm(b *box) bool {

@@ -86,11 +86,12 @@ func narrowToText(core *box, kind pageKind) {
 	}
 }
 
-// isSection picks some sentences under a heading, with next to no links.
+// isSection picks a heading with sentences. It may have a link or two only if it is long.
 func isSection(b *box) bool {
 	const someSentences, nextToNone = 300, 0.1
-	isText := b.sentences >= someSentences && b.linkShare() < nextToNone
-	return isText && b.headings > 0 && b.controls == 0
+	isBrief := b.sentences > 0 && b.anchors+b.buttons == 0
+	isLong := b.sentences >= someSentences && b.linkShare() < nextToNone
+	return (isBrief || isLong) && b.headings > 0 && b.controls == 0 && !dom.IsHeading(b.node)
 }
 
 func isPlainProse(b *box) bool {

@@ -13,7 +13,7 @@ const fewLinks = 0.3
 // isAmongContent reports whether b stands beside paragraphs or sections. Unless
 // the page marks the place as its content, they must come first, and a footer must not come last.
 func isAmongContent(b *box) bool {
-	isMarked := dom.Closest(b.node, func(n *html.Node) bool { return dom.IsMain(n) || n.DataAtom == atom.Article }) != nil
+	isMarked := isInMarkedContent(b)
 	if isMarked && b.prose >= muchProse {
 		return true
 	}
@@ -28,9 +28,13 @@ func isAmongContent(b *box) bool {
 	return before && (after || b.hints()&footer == 0)
 }
 
-// isWithinText reports whether b stands between paragraphs.
+func isInMarkedContent(b *box) bool {
+	return dom.Closest(b.node, func(n *html.Node) bool { return dom.IsMain(n) || n.DataAtom == atom.Article }) != nil
+}
+
+// isWithinText reports whether b stands between paragraphs or sections.
 func isWithinText(b *box) bool {
-	before, after := b.neighbours(func(s *box) bool { return isFlow(s) && s.sentences > 0 })
+	before, after := b.neighbours(func(s *box) bool { return isFlow(s) && s.sentences > 0 || isSection(s) })
 	return before && after
 }
 
