@@ -63,6 +63,7 @@ func TestMainContent(t *testing.T) {
 		"sidebar of links":    {declaredArticle + post + "<div class=b><ul><li>" + links + links + links + links + "</ul></div>", "Real", "chapter"},
 		"list beside text":    {declaredArticle + "<nav>Menu</nav>" + post + "<div class=b><ul>" + strings.Repeat("<li>Assam, 4 g", 200) + "</ul></div>", "Assam", "Menu"},
 		"button in content":   {`<nav>Menu</nav><main>` + short + `<div class=cookie-recipe>Bake for 9 minutes. <button>Print</button></div></main>`, "Bake", "Menu"},
+		"brief section":       {declaredArticle + "<main>" + post + "<div class=a>Advert</div><div class=b><h2>Pay</h2>The firm pays 12 percent of each wage.</div></main>", "percent", "Advert"},
 		"question":            {declaredArticle + "<nav>Menu</nav>" + paragraphs(3, "Ask") + "<div id=comments>" + paragraphs(20, "Reply") + "</div>", "Reply", "Menu"},
 		"biography":           {declaredArticle + "<div class=author>By Ann</div><div class=a>" + long + "</div><div class=author-box><img>" + paragraphs(1, "Born") + "</div>", "Real", "Born"},
 		"call to action":      {long + `<a class=btn href=/join>Join</a> <a class=btn href=/tea.zip>Get it</a>`, "Get it", "Join"},

@@ -115,8 +115,6 @@ func isNamedFurniture(b *box, kind pageKind) bool {
 		return false
 	case kind == manual && h&footer == 0:
 		return isMenuOfManual(b)
-	case dom.IsHidden(b.node) && !b.isMostlyLabels():
-		return !isAmongContent(b)
 	case h == menu && outgrowsMenu(b):
 		return false
 	case b.isMostlyLinks() && !isCitation(b) || saysNothing(b):

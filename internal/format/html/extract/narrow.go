@@ -86,12 +86,14 @@ func narrowToText(core *box, kind pageKind) {
 	}
 }
 
-// isSection picks a heading with sentences. It may have a link or two only if it is long.
+// isSection picks a heading with sentences. A brief one must lie in the content, and have no link.
 func isSection(b *box) bool {
 	const someSentences, nextToNone = 300, 0.1
-	isBrief := b.sentences > 0 && b.anchors+b.buttons == 0
+	isBrief := b.sentences > 0 && b.anchors+b.buttons == 0 && isInMarkedContent(b)
 	isLong := b.sentences >= someSentences && b.linkShare() < nextToNone
-	return (isBrief || isLong) && b.headings > 0 && b.controls == 0 && !dom.IsHeading(b.node)
+	isTitled := b.headings > 0 && !dom.IsHeading(b.node)
+	isText := isBrief || isLong
+	return isTitled && isText && b.controls == 0
 }
 
 func isPlainProse(b *box) bool {
