@@ -43,6 +43,7 @@ func TestConvert(t *testing.T) {
 		"table":          {"<table><tr><th>A<th>B<tr><td>x<br>y<td><p>a|b</table>", "| A | B |\n|---|---|\n| x<br>y | a\\|b |"},
 		"spans":          {"<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d</table>", "| | | |\n|---|---|---|\n| a | b | |\n| a | c | d |"},
 		"last spans":     {"<table><tr><th rowspan=2>A<th>B<tr><th>b<tr><td>1<td rowspan=2><s>x</s><tr><td>2</table>", "| A | B |\n|---|---|\n| | b |\n| 1 | ~~x~~ |\n| 2 | ~~x~~ |"},
+		"spanned row":    {"<table><tr><th>A<th>B<tr><td rowspan=2>1<td rowspan=2>2<tr><tr><td>3<td>4</table>", "| A | B |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |"},
 		"one column":     {"<table><tr><th>A<tr><td>x</table><table><tr><td>y<tr><td>z</table>", "| A |\n|---|\n| x |\n\ny\n\nz"},
 		"layout table":   {"<table><tr><td><h2>T</h2><td>text</table>", "## T\n\ntext"},
 		"unreadable":     {"<style>p{}</style><script>x</script><svg><text>i</text></svg><!-- c -->text", "text"},

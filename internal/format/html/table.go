@@ -141,31 +141,33 @@ func grid(table *html.Node) (rows []row, width int) {
 		cell  *html.Node
 		until int
 	}
-	for _, tr := range dom.Outermost(table, dom.Is(atom.Tr)) {
+	for number, tr := range dom.Outermost(table, dom.Is(atom.Tr)) {
+		own := dom.Outermost(tr, dom.Is(atom.Td, atom.Th))
+		if len(own) == 0 {
+			continue
+		}
 		if len(rows) > 0 && rows[len(rows)-1].node.Parent != tr.Parent {
 			clear(above[:]) // no cell reaches out of its group of rows
 		}
 		r := row{node: tr}
 		carryDown := func() {
-			for len(r.cells) < maxColumns && above[len(r.cells)].until > len(rows) {
+			for len(r.cells) < maxColumns && above[len(r.cells)].until > number {
 				r.cells = append(r.cells, above[len(r.cells)].cell)
 			}
 		}
 		carryDown()
-		for _, cell := range dom.Outermost(tr, dom.Is(atom.Td, atom.Th)) {
+		for _, cell := range own {
 			start := len(r.cells)
 			r.cells = append(r.cells, cell)
 			for column := start; column < min(maxColumns, start+span(cell, "colspan")); column++ {
 				if column > start {
 					r.cells = append(r.cells, nil)
 				}
-				above[column].cell, above[column].until = r.cells[column], len(rows)+span(cell, "rowspan")
+				above[column].cell, above[column].until = r.cells[column], number+span(cell, "rowspan")
 			}
 			carryDown()
 		}
-		if len(r.cells) > 0 {
-			rows, width = append(rows, r), max(width, len(r.cells))
-		}
+		rows, width = append(rows, r), max(width, len(r.cells))
 	}
 	return rows, width
 }
