@@ -50,6 +50,7 @@ func TestFieldsStandBesideTheirLabels(t *testing.T) {
 		{"Town: __________", "/FT/Tx/V(Bath)", "Town: Bath"},
 		{"Note:", "/FT/Tx", "Note:"},
 		{"Code:", "/FT/Tx/V(unseen)/F 2", "Code:"},
+		{"PIN:", "/FT/Tx/Ff 8192/V(4711)", "PIN: ••••"},
 		{"Tea:", options + "/Ff 131072/V(c)", "Tea: Ceylon"},
 		{"Own:", options + "/Ff 393216/V(Mint)", "Own: Mint"},
 		{"Teas:", options + "/Ff 2097152/V[(a)(d)]", "Teas: Assam, Darjeeling"},

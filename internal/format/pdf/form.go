@@ -16,6 +16,8 @@ const (
 	textField
 )
 
+const passwordFlag = 1 << 13
+
 // openForm gives PDFium a viewer that has a version and none of the callbacks.
 func (r *reader) openForm() {
 	viewer := r.Call("calloc", r.Call("FPDF_FORMFILLINFO_Size"), 1)
@@ -39,6 +41,9 @@ func (s *scene) readField(annotation int) {
 		field.Value = cmp.Or(s.chosen(annotation), s.fieldText("FPDFAnnot_GetFormFieldValue", annotation))
 	case textField:
 		field.Value = s.fieldText("FPDFAnnot_GetFormFieldValue", annotation)
+		if field.Value != "" && s.Call("FPDFAnnot_GetFormFieldFlags", s.form, annotation)&passwordFlag != 0 {
+			field.Value = "••••" // as a viewer shows it
+		}
 	}
 	if field.Value != "" {
 		field.Name = cmp.Or(s.fieldText("FPDFAnnot_GetFormFieldAlternateName", annotation), s.fieldText("FPDFAnnot_GetFormFieldName", annotation))
