@@ -136,7 +136,7 @@ func (a *addition) survey(ctx context.Context) error {
 		return usageError{err}
 	}
 	api := settings.APIs[0]
-	settings.APIs[0] = config.APIEntry{API: policy.API{Name: api.Name, BaseURL: api.BaseURL}, Auth: api.Auth}
+	settings.APIs[0] = config.APIEntry{APIRules: policy.APIRules{Name: api.Name, BaseURL: api.BaseURL}, Auth: api.Auth}
 	withToken := a.process
 	withToken.env = func(name string) (string, bool) {
 		if name == draftToken {
@@ -148,7 +148,7 @@ func (a *addition) survey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	client, stranger := fetch.NewClient(c.engine), c.strangerTo(settings.APIs[0].API)
+	client, stranger := fetch.NewClient(c.engine), c.strangerTo(settings.APIs[0].APIRules)
 	defer client.Close()
 	defer stranger.Close()
 	findings, err := onboard.Survey{Client: client, Stranger: stranger, Timeout: c.API.Timeout}.Complete(ctx, a.entry)

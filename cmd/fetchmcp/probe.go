@@ -21,7 +21,7 @@ const checkCommand = "check"
 type probe struct {
 	setup  *setup
 	client *fetch.Client
-	api    fetch.API
+	api    fetch.APIAccess
 	// path is empty unless the operator named one.
 	path string
 }
@@ -39,7 +39,7 @@ func (p probe) tryCredential(ctx context.Context) (finding string, err error) {
 		return finding, err
 	}
 	// Nobody has said that this request needs a credential.
-	stranger := p.setup.strangerTo(policy.API{Name: p.api.Name, BaseURL: p.client.BaseURL(p.api.Name), GraphQL: p.api.GraphQL})
+	stranger := p.setup.strangerTo(policy.APIRules{Name: p.api.Name, BaseURL: p.client.BaseURL(p.api.Name), GraphQL: p.api.GraphQL})
 	defer stranger.Close()
 	if _, err := p.send(ctx, stranger); err == nil {
 		return "", p.unproven(finding + ", but does so without the credential too")
@@ -48,9 +48,9 @@ func (p probe) tryCredential(ctx context.Context) (finding string, err error) {
 }
 
 // strangerTo returns a client that reaches api with no credential. The caller must close it.
-func (c *setup) strangerTo(api policy.API) *fetch.Client {
+func (c *setup) strangerTo(api policy.APIRules) *fetch.Client {
 	bare := c.engine
-	bare.Credentials, bare.APIs = nil, []fetch.API{{API: api}}
+	bare.Credentials, bare.APIs = nil, []fetch.APIAccess{{APIRules: api}}
 	return fetch.NewClient(bare)
 }
 

@@ -97,7 +97,7 @@ func (c *setup) addAPIs(keyring *auth.Keyring) error {
 	file, err := filepath.Abs(c.File)
 	for _, api := range c.APIs {
 		keyring.HidePasswords(api.SpecURL)
-		added := fetch.API{API: api.API, HasDocument: api.HasDocument()}
+		added := fetch.APIAccess{APIRules: api.APIRules, HasDocument: api.HasDocument()}
 		var accountErr, secretsErr error
 		added.Account, accountErr = keyring.Account(&api, "--config "+host.ShellQuote(file))
 		added.Secrets, secretsErr = keyring.FormSecrets(api.Secrets)

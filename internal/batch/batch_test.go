@@ -47,7 +47,7 @@ func (c trial) run(t *testing.T) (said string, requests []string) {
 	origin := testkit.NewOrigin(t, c.handler)
 	base, err := weburl.Parse(origin.URL)
 	testkit.Must(t, err)
-	x := exchangetest.Begin(t, c.terms, fetch.API{API: policy.API{Name: "shop", BaseURL: base, Deny: routes(t, c.deny), Ask: routes(t, c.ask)}})
+	x := exchangetest.Begin(t, c.terms, fetch.APIAccess{APIRules: policy.APIRules{Name: "shop", BaseURL: base, Deny: routes(t, c.deny), Ask: routes(t, c.ask)}})
 	null := &exchange.Reply{}
 	x.Load(null, []byte("null"), "application/json")
 	items, err := Items(x, c.each, null)

@@ -28,9 +28,9 @@ func bodyOf(t testing.TB, contentType, text string) *Body {
 }
 
 // query fills in the default view and window.
-func query(s view.Selection) Request {
+func query(s view.Selection) Inquiry {
 	s.View = cmp.Or(s.View, view.Auto)
-	return Request{Query: view.Query{Selection: s, MaxBytes: view.DefaultBytes}, MayShape: true}
+	return Inquiry{Query: view.Query{Selection: s, MaxBytes: view.DefaultBytes}, MayShape: true}
 }
 
 func show(t *testing.T, b *Body, s view.Selection) Window {
@@ -131,7 +131,7 @@ func TestSelectionsForAnotherKindOfBody(t *testing.T) {
 		_, err := bodyOf(t, c.contentType, c.body).View(t.Context(), query(c.Selection))
 		testkit.Fails(t, err, c.want)
 	}
-	_, err := bodyOf(t, "text/plain", "abc").View(t.Context(), Request{Query: view.Query{Offset: 4}})
+	_, err := bodyOf(t, "text/plain", "abc").View(t.Context(), Inquiry{Query: view.Query{Offset: 4}})
 	testkit.Fails(t, err, "past the end")
 }
 

@@ -26,13 +26,13 @@ func withoutCutSecret(partial string, r *redact.Redactor) string {
 }
 
 // maskedFile returns content, byte for byte but for its secrets, as a file to save.
-func maskedFile(content *io.SectionReader, r *redact.Redactor) (File, error) {
+func maskedFile(content *io.SectionReader, r *redact.Redactor) (Extraction, error) {
 	if r == nil {
-		return File{Content: content, Size: content.Size()}, nil
+		return Extraction{Content: content, Size: content.Size()}, nil
 	}
 	trial := r.FileReader(sectionOf(content))
 	size, err := io.Copy(io.Discard, trial)
-	return File{Content: r.FileReader(content), Size: size, Masked: trial.Masked()}, fault.System.Assume(err)
+	return Extraction{Content: r.FileReader(content), Size: size, Masked: trial.Masked()}, fault.System.Assume(err)
 }
 
 func (b *Body) maskedNotes(notes []string) []string {

@@ -31,7 +31,7 @@ type Window struct {
 
 // View returns a window on the body. If ctx ends first, the work stops and the
 // error wraps ctx's. Any other error is an [*errclass.Error].
-func (b *Body) View(ctx context.Context, req Request) (Window, error) {
+func (b *Body) View(ctx context.Context, req Inquiry) (Window, error) {
 	r, err := b.render(ctx, req.selection(), 0)
 	if err != nil {
 		return Window{}, classified(ctx, err)
@@ -40,7 +40,7 @@ func (b *Body) View(ctx context.Context, req Request) (Window, error) {
 	return w, classified(ctx, err)
 }
 
-func (r *rendering) window(req Request) (Window, error) {
+func (r *rendering) window(req Inquiry) (Window, error) {
 	w := Window{Notes: slices.Clip(r.notes), Total: len(r.text)}
 	if r.file != nil {
 		w.Total = int(r.file.Size())
@@ -84,8 +84,8 @@ func withNote(notes []string, note string) []string {
 	return append(notes, note)
 }
 
-// A File is the whole result of a selection, to be saved.
-type File struct {
+// An Extraction is the whole result of a selection, to be saved.
+type Extraction struct {
 	// Content can be read as long as the body is pinned.
 	Content io.Reader
 	Size    int64
@@ -96,16 +96,16 @@ type File struct {
 
 // Extract returns the whole of what req selects. A section that names a member of
 // an archive, and no more, gives that file. Its errors are those of [Body.View].
-func (b *Body) Extract(ctx context.Context, req Request) (File, error) {
+func (b *Body) Extract(ctx context.Context, req Inquiry) (Extraction, error) {
 	file, err := b.extract(ctx, req.selection())
 	return file, classified(ctx, err)
 }
 
-func (b *Body) extract(ctx context.Context, s selection) (File, error) {
+func (b *Body) extract(ctx context.Context, s selection) (Extraction, error) {
 	if s.Section != "" && s.Selection == (view.Selection{View: view.Auto, Section: s.Section}) {
 		member, err := b.file(ctx, s.Section, 0)
 		if err != nil {
-			return File{}, err
+			return Extraction{}, err
 		}
 		if member != nil {
 			return maskedFile(member, b.redactor)
@@ -114,16 +114,16 @@ func (b *Body) extract(ctx context.Context, s selection) (File, error) {
 	r, err := b.render(ctx, s, 0)
 	switch {
 	case err != nil:
-		return File{}, err
+		return Extraction{}, err
 	case r.image != nil:
-		return File{Content: bytes.NewReader(r.image.Data), Size: int64(len(r.image.Data)), Notes: r.notes}, nil
+		return Extraction{Content: bytes.NewReader(r.image.Data), Size: int64(len(r.image.Data)), Notes: r.notes}, nil
 	case r.file != nil:
 		masks, err := b.countMasks(r.file)
-		return File{sectionOf(r.file), r.file.Size(), masks, r.notes}, err
+		return Extraction{sectionOf(r.file), r.file.Size(), masks, r.notes}, err
 	case r.unpaged && r.text != "":
-		return File{Notes: r.notes}, errors.New("the body has no such view")
+		return Extraction{Notes: r.notes}, errors.New("the body has no such view")
 	}
 	whole := sectionOf(strings.NewReader(r.text + r.ending))
 	masks, err := b.countMasks(whole)
-	return File{whole, whole.Size(), masks, r.notes}, err
+	return Extraction{whole, whole.Size(), masks, r.notes}, err
 }

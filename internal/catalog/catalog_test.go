@@ -24,14 +24,14 @@ func started(t *testing.T, configs []Config, allow ...string) Catalog {
 		testkit.Must(t, err)
 		routes = append(routes, route)
 	}
-	var apis []fetch.API
+	var apis []fetch.APIAccess
 	for i := range configs {
 		c := &configs[i]
 		c.Timeout = time.Minute
 		if i > 0 {
 			c.BaseURL = &url.URL{Scheme: "https", Host: c.Name + ".test", Path: "/"}
 		}
-		apis = append(apis, fetch.API{API: policy.API{Name: c.Name, BaseURL: c.BaseURL, Allow: routes, GraphQL: c.GraphQL}, HasDocument: true})
+		apis = append(apis, fetch.APIAccess{APIRules: policy.APIRules{Name: c.Name, BaseURL: c.BaseURL, Allow: routes, GraphQL: c.GraphQL}, HasDocument: true})
 	}
 	client := fetch.NewClient(fetch.Config{APIs: apis})
 	t.Cleanup(client.Close)

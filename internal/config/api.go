@@ -11,7 +11,7 @@ import (
 // An APIEntry is one entry under apis in the config file. Its BaseURL is nil only if
 // it has a SpecPath, and is then the document's server.
 type APIEntry struct {
-	policy.API
+	policy.APIRules
 	// Its OpenAPI document or GraphQL schema, if the file names one, is at SpecURL or at SpecPath.
 	SpecURL  *url.URL
 	SpecPath string

@@ -28,7 +28,7 @@ func (c *Config) readAPIs(apis node) error {
 		if err := CheckAPIName(name.Value); err != nil {
 			return name.blame(err)
 		}
-		api := APIEntry{API: policy.API{Name: name.Value}}
+		api := APIEntry{APIRules: policy.APIRules{Name: name.Value}}
 		if err := api.read(entry); err != nil {
 			return err
 		}
@@ -38,9 +38,9 @@ func (c *Config) readAPIs(apis node) error {
 		c.APIs = append(c.APIs, api)
 		return nil
 	})
-	var rules policy.APIs
+	var rules policy.Rulebook
 	for _, api := range c.APIs {
-		rules = append(rules, &api.API)
+		rules = append(rules, &api.APIRules)
 	}
 	for _, nesting := range rules.Nested() {
 		c.Warnings = append(c.Warnings, nesting.String())

@@ -21,8 +21,8 @@ func asked(t *testing.T, origin *testkit.Origin, timeout, thinking time.Duration
 		time.Sleep(thinking)
 		return true, nil
 	}
-	api := policy.API{Name: "shop", BaseURL: request(t, http.MethodGet, origin.URL).URL, Ask: []policy.Route{route}}
-	return begin(t, Terms{Timeout: timeout, Ask: ask}, fetch.API{API: api}), &questions
+	api := policy.APIRules{Name: "shop", BaseURL: request(t, http.MethodGet, origin.URL).URL, Ask: []policy.Route{route}}
+	return begin(t, Terms{Timeout: timeout, Ask: ask}, fetch.APIAccess{APIRules: api}), &questions
 }
 
 func TestAnAgreementCoversTheRepeatsOfAReadAndOneWrite(t *testing.T) {

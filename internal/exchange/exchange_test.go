@@ -17,13 +17,13 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-func newService(t *testing.T, apis ...fetch.API) *Service {
+func newService(t *testing.T, apis ...fetch.APIAccess) *Service {
 	client := fetch.NewClient(fetch.Config{Rules: policy.Rules{AllowPrivate: true}, APIs: apis})
 	t.Cleanup(client.Close)
 	return &Service{Client: client, Memory: memory.NewBudget(memory.DefaultSize)}
 }
 
-func begin(t *testing.T, terms Terms, apis ...fetch.API) *Exchange {
+func begin(t *testing.T, terms Terms, apis ...fetch.APIAccess) *Exchange {
 	terms.Timeout = cmp.Or(terms.Timeout, time.Minute)
 	return newService(t, apis...).Begin(t.Context(), terms)
 }

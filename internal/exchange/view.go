@@ -29,8 +29,8 @@ func (r *Reply) Variables() jq.Variables {
 }
 
 // Asking returns what to ask of r's body for q: a filter gets r's variables.
-func (r *Reply) Asking(q view.Query) body.Request {
-	asked := body.Request{Query: q}
+func (r *Reply) Asking(q view.Query) body.Inquiry {
+	asked := body.Inquiry{Query: q}
 	if q.JQ != "" {
 		asked.Variables = r.Variables()
 	}

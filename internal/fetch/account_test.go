@@ -33,7 +33,7 @@ func withAPIs(t *testing.T, format string, args ...any) func(*Config) {
 		for _, api := range settings.APIs {
 			account, err := keyring.Account(&api, "")
 			testkit.Must(t, err)
-			c.APIs = append(c.APIs, API{API: api.API, Account: account, HasDocument: api.HasDocument(), Secrets: map[string]string{"pw": secret}})
+			c.APIs = append(c.APIs, APIAccess{APIRules: api.APIRules, Account: account, HasDocument: api.HasDocument(), Secrets: map[string]string{"pw": secret}})
 		}
 		c.Secrets = keyring.Secrets()
 	}

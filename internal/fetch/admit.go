@@ -24,7 +24,7 @@ func (c *call) admit(s *step) error {
 	}
 	if c.forAccount != nil {
 		s.api = c.forAccount
-		s.ruling, _ = policy.APIs{}.Check(s.asRuled(c.req)) // it only tells a read from a write
+		s.ruling, _ = policy.Rulebook{}.Check(s.asRuled(c.req)) // it only tells a read from a write
 	} else if err := c.checkRequest(s, virtual); err != nil {
 		return err
 	}

@@ -15,10 +15,10 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// An API is a base URL under which every hop has the same rules and credential,
+// An APIAccess is a base URL under which every hop has the same rules and credential,
 // and may be private.
-type API struct {
-	policy.API
+type APIAccess struct {
+	policy.APIRules
 	// Account is nil if the API has no credential.
 	Account *auth.Account
 	// Secrets are values, by name, that a form may post under the base URL.
@@ -41,30 +41,30 @@ type apiTable struct {
 
 	mu sync.Mutex
 	// current is replaced whole, and never changed.
-	current policy.APIs
+	current policy.Rulebook
 }
 
 type apiEntry struct {
-	*API
+	*APIAccess
 	index int
 	// described is closed once the document has loaded or failed, or from the start if there is none.
 	described chan struct{}
 	place     policy.Place // the table's lock guards it
 }
 
-func newAPITable(apis []API) *apiTable {
+func newAPITable(apis []APIAccess) *apiTable {
 	t := &apiTable{byName: map[string]*apiEntry{}}
 	for i := range apis {
-		entry := &apiEntry{API: &apis[i], index: i, described: make(chan struct{})}
+		entry := &apiEntry{APIAccess: &apis[i], index: i, described: make(chan struct{})}
 		if !entry.HasDocument {
 			close(entry.described)
 		}
-		t.byName[entry.Name], t.current = entry, append(t.current, &entry.API.API)
+		t.byName[entry.Name], t.current = entry, append(t.current, &entry.APIRules)
 	}
 	return t
 }
 
-func (t *apiTable) rules() policy.APIs {
+func (t *apiTable) rules() policy.Rulebook {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.current
@@ -126,7 +126,7 @@ func (c *Client) Describe(name string, d Description) error {
 			return fmt.Errorf("its server is the base URL of %s; give one of them another base-url", other.Name)
 		}
 	}
-	located := entry.API.API
+	located := entry.APIRules
 	located.BaseURL = &url.URL{Scheme: d.BaseURL.Scheme, Host: d.BaseURL.Host, Path: d.BaseURL.Path, RawPath: d.BaseURL.RawPath}
 	t.current = slices.Clone(t.current)
 	t.current[entry.index] = &located

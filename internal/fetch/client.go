@@ -28,7 +28,7 @@ type Config struct {
 	Credentials policy.Credentials
 	// Secrets are redacted from responses, like those of Credentials.
 	Secrets []string
-	APIs    []API
+	APIs    []APIAccess
 	// Audit, if not nil, gets a line for each hop.
 	Audit *audit.Log
 	// ProxyFor returns the http, https, socks5 or socks5h URL of the proxy for u's origin,

@@ -32,7 +32,7 @@ func TestAGzipFileIsSavedAsOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			req := newRequest(t, "GET", testkit.NewOrigin(t, c.handler).URL+c.path)
-			req.KeepGzip = true
+			req.IsSaved = true
 			for _, secrets := range [][]string{nil, {secret}} {
 				_, body := mustSend(t, newClient(t, func(c *Config) { c.Secrets = secrets }), req)
 				testkit.Equal(t, body, c.want)
@@ -44,7 +44,7 @@ func TestAGzipFileIsSavedAsOne(t *testing.T) {
 func TestAGzipFileThatHoldsASecretFails(t *testing.T) {
 	file := compressed(t, "gzip", strings.Repeat("tea ", 50_000)+secret)
 	req := newRequest(t, "GET", testkit.NewOrigin(t, testkit.Reply(200, "", file, "Content-Encoding", "gzip")).URL+"/a.gz")
-	req.KeepGzip = true
+	req.IsSaved = true
 	_, _, err := send(t, newClient(t, withCredentials(req)), req)
 	testkit.Fails(t, err, "holds a secret")
 }

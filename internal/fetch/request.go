@@ -48,10 +48,10 @@ type Request struct {
 	// Linked says that URL was read from a response, where a secret in its query
 	// was masked. Such a parameter gives way to the hop's credentials.
 	Linked bool
-	// KeepGzip says that the body is being saved, so a mask keeps an archive's layout, and
+	// IsSaved says that the body is being saved, so a mask keeps an archive's layout, and
 	// a gzip file stays one even if the server calls that its Content-Encoding. If a secret
 	// is in a gzip file, reading fails, and the caller must discard what it has read.
-	KeepGzip bool
+	IsSaved bool
 	// OnlyReads refuses every hop that is not a read.
 	OnlyReads bool
 	// KeepsBodyOnOrigin stops at a redirect that would take the body to another

@@ -96,12 +96,12 @@ func (c *call) newResponse(wire *http.Response, conn *conn) *Response {
 	r.decoder = newDecoder(&r.source, wire.Header)
 	if codings := r.decoder.codings; len(codings) > 0 {
 		r.Length = -1
-		isSaved := c.req.KeepGzip && r.OK()
+		isSaved := c.req.IsSaved && r.OK()
 		if isSaved && strings.HasSuffix(codings[0], "gzip") && isGzipFile(wire.Header, c.hops) {
 			r.decoder.innermost = func(file *bufio.Reader) (io.ReadCloser, error) { return openGzipFile(file, c.redactor) }
 		}
 	}
-	if c.req.KeepGzip {
+	if c.req.IsSaved {
 		r.body = c.redactor.FileReader(&r.decoder)
 	} else {
 		r.body = c.redactor.Reader(&r.decoder)

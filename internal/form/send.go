@@ -36,7 +36,7 @@ func Prepare(x *exchange.Exchange, req *fetch.Request, in Input) (*fetch.Request
 		visit.Jar = session.NewJar() // for this call only: the form needs the cookies of its page
 	}
 	get := visit
-	get.Method, get.FollowRedirects, get.KeepGzip = http.MethodGet, true, false
+	get.Method, get.FollowRedirects, get.IsSaved = http.MethodGet, true, false
 	page, err := x.Open(&get)
 	if err != nil {
 		return nil, err

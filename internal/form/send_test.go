@@ -27,7 +27,7 @@ func submit(t *testing.T, page, fields string) ([]testkit.Seen, error) {
 		"/app/moved": testkit.Reply(307, "", "", "Location", "/other"),
 	}.ServeHTTP)
 	req := exchangetest.Request(t, http.MethodGet, origin.URL+"/app/")
-	x := exchangetest.Begin(t, exchange.Terms{}, fetch.API{API: policy.API{Name: "shop", BaseURL: req.URL}, Secrets: map[string]string{"pw": password}})
+	x := exchangetest.Begin(t, exchange.Terms{}, fetch.APIAccess{APIRules: policy.APIRules{Name: "shop", BaseURL: req.URL}, Secrets: map[string]string{"pw": password}})
 	filled, err := Prepare(x, req, Input{Fields: gjson.Parse(fields)})
 	if err == nil {
 		_, err = x.Send(filled, exchange.Reading{})
@@ -74,8 +74,8 @@ func TestAFormMayRepeatAnEarnedCookie(t *testing.T) {
 		"POST /in": testkit.Reply(200, "", "", "Set-Cookie", "csrf="+guard),
 		"/edit":    testkit.Reply(200, "text/html", `<form method=post><input type=hidden name=csrf value=`+guard+`><input name=a>`),
 	}.ServeHTTP)
-	api := policy.API{Name: "shop", BaseURL: exchangetest.Request(t, http.MethodGet, origin.URL).URL}
-	x, jar := exchangetest.Begin(t, exchange.Terms{}, fetch.API{API: api, Secrets: map[string]string{"pw": password}}), session.NewJar()
+	api := policy.APIRules{Name: "shop", BaseURL: exchangetest.Request(t, http.MethodGet, origin.URL).URL}
+	x, jar := exchangetest.Begin(t, exchange.Terms{}, fetch.APIAccess{APIRules: api, Secrets: map[string]string{"pw": password}}), session.NewJar()
 	send := func(path, fields, selector string) error {
 		req := exchangetest.Request(t, http.MethodGet, origin.URL+path)
 		req.Jar = jar

@@ -164,6 +164,6 @@ func (e *Entry) follow(document *openapi.Document) (findings []string) {
 
 // isWithin reports whether u is base, or certainly lies under it.
 func isWithin(u, base *url.URL) bool {
-	match, err := policy.APIs{{BaseURL: base}}.Check(policy.Request{Method: http.MethodGet, URL: u})
+	match, err := policy.Rulebook{{BaseURL: base}}.Check(policy.Request{Method: http.MethodGet, URL: u})
 	return err == nil && match.IsCertain
 }

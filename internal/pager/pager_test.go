@@ -50,9 +50,9 @@ func (c trial) run(t *testing.T) (string, []testkit.Seen) {
 			req.Header.Set("Content-Type", "application/json")
 		}
 	}
-	var apis []fetch.API
+	var apis []fetch.APIAccess
 	if c.isGraphQL {
-		apis = []fetch.API{{API: policy.API{Name: "shop", BaseURL: req.URL, GraphQL: true}}}
+		apis = []fetch.APIAccess{{APIRules: policy.APIRules{Name: "shop", BaseURL: req.URL, GraphQL: true}}}
 	}
 	c.options.MaxPages = cmp.Or(c.options.MaxPages, 10)
 	c.options.GoOn = func(r Resumption) string {

@@ -79,12 +79,12 @@ func (q *inquiry) actions(at location) (actions []action, err error) {
 }
 
 // isListedRead does not trust a body that may hide a method override.
-func (q *inquiry) isListedRead(api *API, a action) bool {
+func (q *inquiry) isListedRead(api *APIRules, a action) bool {
 	return api != nil && slices.ContainsFunc(api.Reads, func(r Route) bool { return r.allows(a) }) && q.bodyFault() == nil
 }
 
 // judge applies a's lists to one action. The error is a clause.
-func (a *API) judge(act action) (needsConsent bool, err error) {
+func (a *APIRules) judge(act action) (needsConsent bool, err error) {
 	if i := slices.IndexFunc(a.Deny, func(r Route) bool { return r.catches(act) }); i >= 0 {
 		return false, fmt.Errorf("it matches the deny rule %q", a.Deny[i])
 	}
@@ -102,7 +102,7 @@ func (a *API) judge(act action) (needsConsent bool, err error) {
 
 // allows lets no rule on a method stand for a root field, once the list names any:
 // "POST /**" beside "query *" must not open every mutation.
-func (a *API) allows(act action) bool {
+func (a *APIRules) allows(act action) bool {
 	needsName := act.isField() && slices.ContainsFunc(a.Allow, Route.isForField)
 	return slices.ContainsFunc(a.Allow, func(r Route) bool {
 		if needsName && !r.isForField() && !r.isForKind() {
@@ -113,7 +113,7 @@ func (a *API) allows(act action) bool {
 }
 
 // checkParameters refuses a request that has, or may have, a name in a's DenyParams.
-func (a *API) checkParameters(req Request) error {
+func (a *APIRules) checkParameters(req Request) error {
 	if len(a.DenyParams) == 0 {
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
-// An API is a base URL, and the rules for the requests under it.
-type API struct {
+// APIRules are a base URL, and the rules for the requests under it.
+type APIRules struct {
 	Name string
 	// BaseURL is nil while it is not known, and nothing lies under it then.
 	BaseURL *url.URL
@@ -27,7 +27,7 @@ type API struct {
 }
 
 // Validate refuses a rule that could never match where it stands.
-func (a *API) Validate() error {
+func (a *APIRules) Validate() error {
 	for _, route := range a.Reads {
 		if route.isForField() || route.isForKind() {
 			return fmt.Errorf("the rule %q has no meaning in reads; write a method and a path, as in \"POST /search\"", route)
@@ -47,24 +47,24 @@ func (a *API) Validate() error {
 }
 
 // hasOtherReads reports whether a, which may be nil, has reads whose method does not say so.
-func (a *API) hasOtherReads() bool { return a != nil && (a.GraphQL || len(a.Reads) > 0) }
+func (a *APIRules) hasOtherReads() bool { return a != nil && (a.GraphQL || len(a.Reads) > 0) }
 
-func (a *API) hasRoutes() bool { return a.Allow != nil || len(a.Deny) > 0 || len(a.Ask) > 0 }
+func (a *APIRules) hasRoutes() bool { return a.Allow != nil || len(a.Deny) > 0 || len(a.Ask) > 0 }
 
-func (a *API) hasRules() bool { return a.hasRoutes() || len(a.DenyParams) > 0 }
+func (a *APIRules) hasRules() bool { return a.hasRoutes() || len(a.DenyParams) > 0 }
 
-// APIs divide requests among them: the longest base URL wins.
-type APIs []*API
+// A Rulebook divides requests among APIs: the longest base URL wins.
+type Rulebook []*APIRules
 
-func (apis APIs) on(origin weburl.Origin) APIs {
-	return slices.DeleteFunc(slices.Clone(apis), func(a *API) bool { return a.BaseURL == nil || weburl.OriginOf(a.BaseURL) != origin })
+func (apis Rulebook) on(origin weburl.Origin) Rulebook {
+	return slices.DeleteFunc(slices.Clone(apis), func(a *APIRules) bool { return a.BaseURL == nil || weburl.OriginOf(a.BaseURL) != origin })
 }
 
 func isEqual(a, b string) bool       { return a == b }
 func isEqualFolded(a, b string) bool { return fold(a) == fold(b) }
 
 // over returns the API with the longest base URL over p, or nil, and the rest of p.
-func (apis APIs) over(p path, same func(a, b string) bool) (longest *API, below path) {
+func (apis Rulebook) over(p path, same func(a, b string) bool) (longest *APIRules, below path) {
 	for _, api := range apis {
 		bases, _ := readingsOf(api.BaseURL.EscapedPath())
 		for _, base := range bases {
@@ -79,20 +79,20 @@ func (apis APIs) over(p path, same func(a, b string) bool) (longest *API, below 
 
 // A location is a path below the base URL of an API, or of none.
 type location struct {
-	api   *API
+	api   *APIRules
 	below path
 }
 
 // A placement is where servers may take a URL to lead.
 type placement struct {
 	// neighbours are the APIs on the URL's origin.
-	neighbours APIs
+	neighbours Rulebook
 	// locations has each reading once, the plain one first.
 	locations []location
 	isTangled bool
 }
 
-func (apis APIs) place(u *url.URL) placement {
+func (apis Rulebook) place(u *url.URL) placement {
 	p := placement{neighbours: apis.on(weburl.OriginOf(u))}
 	if len(p.neighbours) == 0 {
 		p.locations = []location{{}}
@@ -111,7 +111,7 @@ func (apis APIs) place(u *url.URL) placement {
 	return p
 }
 
-func (p placement) mayBeUnder(api *API) bool {
+func (p placement) mayBeUnder(api *APIRules) bool {
 	return slices.ContainsFunc(p.locations, func(l location) bool { return l.api == api })
 }
 
@@ -120,7 +120,7 @@ func (p placement) isUnanimous() bool {
 }
 
 // certain returns the API that the URL lies under for every server, or nil.
-func (p placement) certain() *API {
+func (p placement) certain() *APIRules {
 	hasWholeOrigin := len(p.neighbours) == 1 && p.neighbours[0].BaseURL.Path == "/"
 	if !p.isUnanimous() || p.isTangled && !hasWholeOrigin {
 		return nil
@@ -129,10 +129,10 @@ func (p placement) certain() *API {
 }
 
 // Over returns the API that u lies under however a server reads its path, or nil.
-func (apis APIs) Over(u *url.URL) *API { return apis.place(u).certain() }
+func (apis Rulebook) Over(u *url.URL) *APIRules { return apis.place(u).certain() }
 
 // A Nesting is an API whose base URL lies under another's, so that its requests escape that one's rules.
-type Nesting struct{ Inner, Outer *API }
+type Nesting struct{ Inner, Outer *APIRules }
 
 func (n Nesting) String() string {
 	return fmt.Sprintf("The base URL of the API %s lies under that of %s, whose rules do not apply to it; repeat in %[1]s those that should",
@@ -140,12 +140,12 @@ func (n Nesting) String() string {
 }
 
 // Nested returns each API that escapes another's rules.
-func (apis APIs) Nested() []Nesting {
+func (apis Rulebook) Nested() []Nesting {
 	var nestings []Nesting
 	for _, inner := range apis {
 		for _, outer := range apis {
 			mayEscape := inner != outer && inner.BaseURL != nil && outer.hasRules()
-			if mayEscape && (APIs{outer}).place(inner.BaseURL).mayBeUnder(outer) {
+			if mayEscape && (Rulebook{outer}).place(inner.BaseURL).mayBeUnder(outer) {
 				nestings = append(nestings, Nesting{inner, outer})
 			}
 		}

@@ -45,8 +45,8 @@ func routes(t testkit.T, texts ...string) []Route {
 	return parsed
 }
 
-func shop(t testkit.T) APIs {
-	return APIs{{
+func shop(t testkit.T) Rulebook {
+	return Rulebook{{
 		Name: "shop", BaseURL: onShop(t, "/v1"),
 		Allow: routes(t, "GET /**", "HEAD /**", "post /teas/*/reviews", "PUT /teas/*:brew", "PUT /groups/a%2Fb/name"),
 		Deny:  routes(t, "* /admin/**", "GET /teas/*/secrets"),
@@ -126,7 +126,7 @@ func TestNoOverrideGetsPastARule(t *testing.T) {
 }
 
 func TestTheLongestBaseURLWins(t *testing.T) {
-	apis := APIs{
+	apis := Rulebook{
 		{Name: "inner", BaseURL: onShop(t, "/v1/billing/")}, {Name: "outer", BaseURL: onShop(t, "/v1"), Deny: routes(t, "* /billing/**")},
 		{Name: "project", BaseURL: onShop(t, "/projects/a%2Fb")}, {Name: "unknown"},
 	}
@@ -146,14 +146,14 @@ func TestTheLongestBaseURLWins(t *testing.T) {
 
 func TestAPathThatMayClimbOutIsNotCertainlyUnderItsAPI(t *testing.T) {
 	for base, want := range map[string]bool{"/v1": false, "/": true} {
-		match, err := APIs{{BaseURL: onShop(t, base)}}.Check(request(t, "GET /v1/a//%2e%2e/b"))
+		match, err := Rulebook{{BaseURL: onShop(t, base)}}.Check(request(t, "GET /v1/a//%2e%2e/b"))
 		testkit.Must(t, err)
 		testkit.Equal(t, match.IsCertain, want)
 	}
 }
 
 func TestAnEmptyAllowListAllowsNothing(t *testing.T) {
-	_, err := APIs{{BaseURL: onShop(t, "/"), Allow: []Route{}}}.Check(request(t, "GET /"))
+	_, err := Rulebook{{BaseURL: onShop(t, "/"), Allow: []Route{}}}.Check(request(t, "GET /"))
 	testkit.Fails(t, err, "none of the allow rules")
 }
 
@@ -184,7 +184,7 @@ func TestRulesThatWouldMisleadAreRefused(t *testing.T) {
 }
 
 func TestADeniedPathStaysDeniedHoweverItIsRespelled(t *testing.T) {
-	apis := APIs{{BaseURL: onShop(t, "/v1"), Deny: routes(t, "* /a/*/c")}}
+	apis := Rulebook{{BaseURL: onShop(t, "/v1"), Deny: routes(t, "* /a/*/c")}}
 	slash := rapid.SampledFrom([]string{"/", "//", "/./", "/%2e/", "%2F", "%5c", "%252f", "/x/%2e%2e/", "/x/..;/"})
 	testkit.Property(t, func(t *rapid.T) {
 		target := ""
@@ -209,8 +209,8 @@ func FuzzRoute(f *testing.F) {
 			return
 		}
 		req := Request{Method: "GET", URL: u}
-		_, unlisted := APIs{{BaseURL: onShop(t, "/"), Allow: []Route{route}}}.Check(req)
-		_, denied := APIs{{BaseURL: onShop(t, "/"), Deny: []Route{route}}}.Check(req)
+		_, unlisted := Rulebook{{BaseURL: onShop(t, "/"), Allow: []Route{route}}}.Check(req)
+		_, denied := Rulebook{{BaseURL: onShop(t, "/"), Deny: []Route{route}}}.Check(req)
 		if unlisted == nil && denied == nil {
 			t.Errorf("%q allows %q, and does not deny it", pattern, target)
 		}

@@ -33,13 +33,13 @@ func carrying(t testkit.T, document, operation string) []Request {
 	return requests
 }
 
-func endpoint(t testkit.T, api API) *API {
+func endpoint(t testkit.T, api APIRules) *APIRules {
 	api.BaseURL, api.GraphQL = onShop(t, "/graphql"), true
 	return &api
 }
 
 func TestRootFieldsAreJudgedInEveryForm(t *testing.T) {
-	api := endpoint(t, API{
+	api := endpoint(t, APIRules{
 		Allow: routes(t, "query *", "mutation set*"), Deny: routes(t, "query secrets"), Ask: routes(t, "mutation refund"),
 	})
 	const both = "query A { teas } mutation B { deleteTea }"
@@ -102,7 +102,7 @@ func TestWhatCannotBeJudgedIsRefusedUnderRulesAndIsAWriteWithout(t *testing.T) {
 		request(t, "GET /graphql?q=7"),
 		request(t, "GET /graphql/x?id=7"),
 	} {
-		with, without := outcome(endpoint(t, API{Deny: routes(t, "mutation b")}), req), outcome(endpoint(t, API{}), req)
+		with, without := outcome(endpoint(t, APIRules{Deny: routes(t, "mutation b")}), req), outcome(endpoint(t, APIRules{}), req)
 		if !strings.Contains(with, "cannot judge") || without != "write" {
 			t.Errorf("request %d: got %q under rules, and %q without", i, with, without)
 		}
@@ -120,7 +120,7 @@ func TestRulesOnMethodsBesideRulesOnFields(t *testing.T) {
 		{post("/graphql", "{a}"), unlisted},
 		{post("/graphql", "{__schema{types{name}}}"), "read"},
 		{post("/graphql", "{__typename a}"), unlisted},
-	}.check(t, endpoint(t, API{Allow: routes(t, "GET /**")}))
+	}.check(t, endpoint(t, APIRules{Allow: routes(t, "GET /**")}))
 	outcomes{
 		{post("/graphql", "{a}"), "read"},
 		{post("/graphql", "mutation{b}"), unlisted},
@@ -130,13 +130,13 @@ func TestRulesOnMethodsBesideRulesOnFields(t *testing.T) {
 		{typed(t, asJSON, `POST /graphql?operationName=B {"query":"query A{a} mutation B{b}","operationName":"A"}`), unlisted},
 		{typed(t, "image/png", "POST /graphql/upload x"), "write"},
 		{request(t, "GET /graphql/schema.graphql"), unlisted},
-	}.check(t, endpoint(t, API{Allow: routes(t, "POST /**", "query *")}))
+	}.check(t, endpoint(t, APIRules{Allow: routes(t, "POST /**", "query *")}))
 	outcomes{
 		{post("/graphql", "{a}"), "read"},
 		{request(t, "GET /graphql"), "read"},
 		{request(t, "GET /graphql?query=mutation{b}"), "asked"},
 		{post("/graphql", "{__schema{types{name}}}"), "deny rule"},
-	}.check(t, endpoint(t, API{Ask: routes(t, "write /**"), Deny: routes(t, "query __schema"), Reads: routes(t, "POST /**")}))
+	}.check(t, endpoint(t, APIRules{Ask: routes(t, "write /**"), Deny: routes(t, "query __schema"), Reads: routes(t, "POST /**")}))
 }
 
 // Whatever the body, a denied field must not pass if the standard decoder finds it in the usual place.
@@ -149,7 +149,7 @@ func FuzzGraphQL(f *testing.F) {
 		req.URL.RawQuery = query
 		var usual struct{ Query string }
 		_ = json.Unmarshal([]byte(body), &usual)
-		if got := outcome(endpoint(t, API{Deny: routes(t, "mutation b")}), req); usual.Query == "mutation{b}" {
+		if got := outcome(endpoint(t, APIRules{Deny: routes(t, "mutation b")}), req); usual.Query == "mutation{b}" {
 			testkit.Has(t, got, "DESTINATION_BLOCKED")
 		}
 	})

@@ -122,7 +122,7 @@ func TestProxiedDestinations(t *testing.T) {
 
 func TestReadOnly(t *testing.T) {
 	check := func(req Request) error {
-		ruling, err := APIs{}.Check(req)
+		ruling, err := Rulebook{}.Check(req)
 		testkit.Must(t, err)
 		return (&Rules{ReadOnly: true}).CheckRuling(ruling)
 	}

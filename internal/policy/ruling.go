@@ -12,13 +12,13 @@ import (
 // A Ruling is what the APIs' rules say of a request.
 type Ruling struct {
 	// API is the one that the request may lie under, or that refused it, or nil.
-	API *API
+	API *APIRules
 	// IsCertain is false if some servers would take the path for one outside API.
 	IsCertain bool
 	// Write names something that the request may do other than read, or is empty.
 	Write string
 	// Asker is nil unless that API sends the request only if a person agrees.
-	Asker *API
+	Asker *APIRules
 	// Effects has what the request does that its method and URL do not show:
 	// method overrides, GraphQL root fields and its Destination.
 	Effects []string
@@ -31,7 +31,7 @@ func (r Ruling) Reads() bool { return r.Write == "" }
 
 // Check finds req's API and applies its rules. Servers differ in how they read
 // a request, so it must pass in every reading. Write is set even with a refusal.
-func (apis APIs) Check(req Request) (Ruling, error) {
+func (apis Rulebook) Check(req Request) (Ruling, error) {
 	q, own := inquire(req), apis.place(req.URL)
 	ruling := Ruling{IsCertain: own.certain() != nil, Write: q.write(own)}
 	for _, at := range own.locations {
@@ -119,7 +119,7 @@ func (r *Ruling) applyRoutes(q *inquiry, at location, isReread bool) error {
 }
 
 // checkClarity refuses a request to a's origin whose path the rules cannot be sure of.
-func (a *API) checkClarity(req Request, p placement) error {
+func (a *APIRules) checkClarity(req Request, p placement) error {
 	if !a.hasRules() {
 		return nil
 	}
@@ -136,7 +136,7 @@ func (a *API) checkClarity(req Request, p placement) error {
 
 // applyToDestination judges the request as if it were sent to its Destination too.
 // That must stay under an API that has rules, since they say nothing of what lies outside.
-func (r *Ruling) applyToDestination(apis APIs, q *inquiry, own placement) error {
+func (r *Ruling) applyToDestination(apis Rulebook, q *inquiry, own placement) error {
 	targets, err := q.destinations()
 	if err != nil {
 		return err
@@ -161,7 +161,7 @@ func inDestinationHeader(refusal error) error {
 }
 
 // effects returns what goes in [Ruling.Effects].
-func (q *inquiry) effects(api *API) []string {
+func (q *inquiry) effects(api *APIRules) []string {
 	var effects []string
 	for _, method := range q.allMethods()[1:] {
 		effects = append(effects, "as "+method)

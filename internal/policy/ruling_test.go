@@ -26,8 +26,8 @@ func parts(fields ...string) (body string) {
 }
 
 // outcome is "read", "write", "asked" or the refusal.
-func outcome(api *API, req Request) string {
-	switch ruling, err := (APIs{api}).Check(req); {
+func outcome(api *APIRules, req Request) string {
+	switch ruling, err := (Rulebook{api}).Check(req); {
 	case err != nil:
 		return err.Error()
 	case ruling.Asker != nil:
@@ -43,7 +43,7 @@ type outcomes []struct {
 	want string
 }
 
-func (cases outcomes) check(t *testing.T, api *API) {
+func (cases outcomes) check(t *testing.T, api *APIRules) {
 	t.Helper()
 	for i, c := range cases {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
@@ -57,7 +57,7 @@ func (cases outcomes) check(t *testing.T, api *API) {
 }
 
 func TestDenyWinsOverAskAndAskOverAllow(t *testing.T) {
-	api := &API{
+	api := &APIRules{
 		BaseURL: onShop(t, "/v1"), Allow: routes(t, "GET /**", "POST /**"),
 		Deny: routes(t, "* /admin/**"), Ask: routes(t, "DELETE /**", "POST /orders"),
 	}
@@ -75,7 +75,7 @@ func TestDenyWinsOverAskAndAskOverAllow(t *testing.T) {
 }
 
 func TestReadAndWriteStandForEveryMethodOfTheirKind(t *testing.T) {
-	api := &API{BaseURL: onShop(t, "/"), Allow: routes(t, "read /**"), Ask: routes(t, "write /**"), Reads: routes(t, "POST /search")}
+	api := &APIRules{BaseURL: onShop(t, "/"), Allow: routes(t, "read /**"), Ask: routes(t, "write /**"), Reads: routes(t, "POST /search")}
 	outcomes{
 		{request(t, "HEAD /a"), "read"},
 		{request(t, "POST /search"), "read"},
@@ -104,7 +104,7 @@ func TestAListedReadMustMatchInEveryReading(t *testing.T) {
 		{request(t, "POST /v1/search", "X-Original-URL", "/v1/teas"), "write"},
 		{request(t, "POST /v1/search x", "Content-Encoding", "gzip"), "write"},
 		{diverted, "write"},
-	}.check(t, &API{BaseURL: onShop(t, "/v1"), Reads: routes(t, "POST /search", "POST /teas/*/find", "PROPFIND /**")})
+	}.check(t, &APIRules{BaseURL: onShop(t, "/v1"), Reads: routes(t, "POST /search", "POST /teas/*/find", "PROPFIND /**")})
 }
 
 func TestADeniedParameterIsRefusedHoweverItIsSpelled(t *testing.T) {
@@ -130,7 +130,7 @@ func TestADeniedParameterIsRefusedHoweverItIsSpelled(t *testing.T) {
 	for _, query := range []string{"sudo", "SUDO=1", "%73udo=1", "%2573udo=1", "sudo[]=1", "sudo%5Ba%5D=1", "[sudo]=1", "+sudo=1", "a=1;sudo=1", "sudo%00x=1", "actAs=1", "act.as=1", "user[admin][]=1"} {
 		cases = append(cases, outcomes{{request(t, "GET /v1/a?"+query), listed}}...)
 	}
-	cases.check(t, &API{BaseURL: onShop(t, "/v1"), DenyParams: []string{"sudo", "act_as", "user[admin]"}})
+	cases.check(t, &APIRules{BaseURL: onShop(t, "/v1"), DenyParams: []string{"sudo", "act_as", "user[admin]"}})
 }
 
 func TestADestinationMustPassTheRules(t *testing.T) {
@@ -149,18 +149,18 @@ func TestADestinationMustPassTheRules(t *testing.T) {
 		{move("ftp://shop.test/dav/locked"), "not a URL"},
 		{request(t, "POST /dav/a", "Destination", "queue://orders"), "write"},
 		{request(t, "GET /dav/a", "Destination", "Paris"), "read"},
-	}.check(t, &API{BaseURL: onShop(t, "/dav"), Deny: routes(t, "* /locked/**"), Ask: routes(t, "write /public/**")})
+	}.check(t, &APIRules{BaseURL: onShop(t, "/dav"), Deny: routes(t, "* /locked/**"), Ask: routes(t, "write /public/**")})
 
 	rules := Rules{DenyHosts: patterns(t, "denied.test")}
 	for destination, want := range map[string]string{"https://denied.test/b": "--deny-host", "http://10.0.0.1/b": "private/local"} {
-		ruling, err := APIs{}.Check(move(destination))
+		ruling, err := Rulebook{}.Check(move(destination))
 		testkit.Must(t, err)
 		testkit.Fails(t, rules.CheckRuling(ruling), "Destination header", want)
 	}
 }
 
 func TestNested(t *testing.T) {
-	apis := APIs{
+	apis := Rulebook{
 		{Name: "outer", BaseURL: onShop(t, "/v1"), Deny: routes(t, "DELETE /**")}, {Name: "inner", BaseURL: onShop(t, "/V1/billing")},
 		{Name: "innermost", BaseURL: onShop(t, "/v1/billing/a")}, {Name: "beside", BaseURL: onShop(t, "/v10")},
 		{Name: "elsewhere", BaseURL: onShop(t, ":444/v1/a")}, {Name: "unknown", Allow: []Route{}},
@@ -173,8 +173,8 @@ func TestNested(t *testing.T) {
 }
 
 func TestRulesThatCannotMatchWhereTheyStandAreRefused(t *testing.T) {
-	testkit.Must(t, (&API{GraphQL: true, Allow: routes(t, "query *", "QUERY /a")}).Validate())
-	testkit.Fails(t, (&API{Deny: routes(t, "mutation *")}).Validate(), "add graphql")
-	testkit.Fails(t, (&API{Reads: routes(t, "write /a")}).Validate(), "no meaning in reads")
-	testkit.Fails(t, (&API{DenyParams: []string{"[]"}}).Validate(), "deny-params")
+	testkit.Must(t, (&APIRules{GraphQL: true, Allow: routes(t, "query *", "QUERY /a")}).Validate())
+	testkit.Fails(t, (&APIRules{Deny: routes(t, "mutation *")}).Validate(), "add graphql")
+	testkit.Fails(t, (&APIRules{Reads: routes(t, "write /a")}).Validate(), "no meaning in reads")
+	testkit.Fails(t, (&APIRules{DenyParams: []string{"[]"}}).Validate(), "deny-params")
 }

@@ -42,12 +42,12 @@ func (p *Presenter) Show(x *exchange.Exchange, r *exchange.Reply, w Wish) tool.R
 	if w.Filters() {
 		lines = append(lines, "The status is not 2xx, so the body is shown unfiltered.")
 	}
-	return p.show(ctx, newHeld(r), lines, body.Request{Query: exchange.Unfiltered(w.Query)})
+	return p.show(ctx, newHeld(r), lines, body.Inquiry{Query: exchange.Unfiltered(w.Query)})
 }
 
 // Export returns the whole of what w selects from a reply, and the lines that
 // describe it. If it cannot, it holds the reply and returns the failure to show.
-func (p *Presenter) Export(x *exchange.Exchange, r *exchange.Reply, w Wish) (_ body.File, lines []string, failure *tool.Result) {
+func (p *Presenter) Export(x *exchange.Exchange, r *exchange.Reply, w Wish) (_ body.Extraction, lines []string, failure *tool.Result) {
 	ctx, cancel := timeFor(x, r)
 	defer cancel()
 	held := newHeld(r)
@@ -55,7 +55,7 @@ func (p *Presenter) Export(x *exchange.Exchange, r *exchange.Reply, w Wish) (_ b
 	lines = slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes(), file.Notes, held.Reported(ctx))
 	if err != nil {
 		result := p.failed(held, append(lines, "Nothing was saved."), exchange.ViewFailure(ctx, err))
-		return body.File{}, nil, &result
+		return body.Extraction{}, nil, &result
 	}
 	return file, slices.Concat([]string{held.status}, lines, r.Remarks), nil
 }
@@ -85,7 +85,7 @@ func newHeld(r *exchange.Reply) *heldReply {
 }
 
 // show renders a reply: its status line, the given lines, notes, and then the content.
-func (p *Presenter) show(ctx context.Context, held *heldReply, lines []string, asked body.Request) tool.Result {
+func (p *Presenter) show(ctx context.Context, held *heldReply, lines []string, asked body.Inquiry) tool.Result {
 	window, err := held.Body.View(ctx, asked)
 	lines = slices.Concat(lines, window.Notes)
 	if !window.Whole && asked.Offset == 0 {

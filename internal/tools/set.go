@@ -115,7 +115,7 @@ func instructions(setup Config, set *tool.Set) string {
 }
 
 // introduce names an API of the config file. Base is nil while its document is loading.
-func introduce(api fetch.API, base *url.URL) string {
+func introduce(api fetch.APIAccess, base *url.URL) string {
 	line := "The API " + api.Name + " is at the server that its OpenAPI document names"
 	if base != nil {
 		line = "The API " + api.Name + " is at " + strings.TrimSuffix(base.String(), "/")

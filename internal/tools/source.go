@@ -96,7 +96,7 @@ func (j *job) get() (*exchange.Reply, error) {
 	default:
 		req.Jar = j.home.Jar
 	}
-	req.FollowRedirects, req.OnlyReads, req.KeepGzip = true, true, j.bodyIsFrom()
+	req.FollowRedirects, req.OnlyReads, req.IsSaved = true, true, j.bodyIsFrom()
 	how := exchange.Reading{Parses: !j.bodyIsFrom(), Patience: exchange.WhenAsked}
 	if j.pagesSource() {
 		return pager.Read(j.exchange, req, pager.Options{MaxPages: j.paging.MaxPages, Next: j.paging.Next}, how)

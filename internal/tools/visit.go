@@ -100,7 +100,7 @@ func (v *visit) request(p batch.Pattern) (*fetch.Request, error) {
 	switch {
 	case a.savesBytes():
 		r.preferHeader("Accept-Encoding", "identity")
-		r.KeepGzip = true
+		r.IsSaved = true
 	case a.takesMarkdown():
 		r.preferHeader("Accept", "text/markdown, */*;q=0.8")
 	}

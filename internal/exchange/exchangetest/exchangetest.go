@@ -17,7 +17,7 @@ import (
 )
 
 // Begin returns an exchange that lasts as long as the test, or as its timeout if terms has one.
-func Begin(t *testing.T, terms exchange.Terms, apis ...fetch.API) *exchange.Exchange {
+func Begin(t *testing.T, terms exchange.Terms, apis ...fetch.APIAccess) *exchange.Exchange {
 	client := fetch.NewClient(fetch.Config{Rules: policy.Rules{AllowPrivate: true}, APIs: apis})
 	t.Cleanup(client.Close)
 	service := &exchange.Service{Client: client, Workers: workertest.Pool(t), Memory: memory.NewBudget(memory.DefaultSize)}

@@ -12,8 +12,8 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
-// A Request says what to show of a body.
-type Request struct {
+// An Inquiry says what to show of a body.
+type Inquiry struct {
 	view.Query
 	// Variables are those of the query's filter.
 	Variables jq.Variables
@@ -27,7 +27,7 @@ type selection struct {
 	variables jq.Variables
 }
 
-func (r Request) selection() selection { return selection{r.Selection, r.Variables} }
+func (r Inquiry) selection() selection { return selection{r.Selection, r.Variables} }
 
 func needsValues(s view.Selection) bool { return s.JQ != "" && !jq.ReadsOnlyVariables(s.JQ) }
 
