@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/config"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/text"
 )
@@ -44,11 +44,11 @@ func (k *Keyring) Account(api *config.APIEntry, loginFlags string) (*Account, er
 }
 
 // publicName matches what APIs demand beside a credential. Masking a date or a media type would spoil responses.
-var publicName = regexp.MustCompile(`(?i)^(accept|content-type|user-agent|.*version)$`)
+var publicName = lazy.Regexp(`(?i)^(accept|content-type|user-agent|.*version)$`)
 
 func (k *Keyring) addPairs(a *Account, in string, pairs []config.Pair) error {
 	for _, pair := range pairs {
-		value, err := k.readIf(!publicName.MatchString(pair.Name), pair.Value)
+		value, err := k.readIf(!publicName().MatchString(pair.Name), pair.Value)
 		if err != nil {
 			return err
 		}

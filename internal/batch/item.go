@@ -3,7 +3,6 @@ package batch
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 )
 
@@ -70,10 +70,10 @@ func Items(x *exchange.Exchange, each string, source *exchange.Reply) ([]Item, e
 func IsList(each string) bool { return jsonx.Valid(each) && gjson.Parse(each).IsArray() }
 
 // placeholder matches {item} and {item.a.b}, and {item[0]} so that it is refused and not sent as text.
-var placeholder = regexp.MustCompile(`\{item(?:[.\[][^{}]*)?\}`)
+var placeholder = lazy.Regexp(`\{item(?:[.\[][^{}]*)?\}`)
 
 // HasPlaceholder reports whether an item would stand somewhere in text.
-func HasPlaceholder(text string) bool { return placeholder.MatchString(text) }
+func HasPlaceholder(text string) bool { return placeholder().MatchString(text) }
 
 // field returns the part of the item that a placeholder names.
 func (item Item) field(name string) (gjson.Result, error) {
@@ -114,7 +114,7 @@ var ErrIsText = errors.New("is no placeholder")
 func (item Item) Replace(text string, spell Spelling) (string, error) {
 	var out strings.Builder
 	done := 0
-	for _, at := range placeholder.FindAllStringIndex(text, -1) {
+	for _, at := range placeholder().FindAllStringIndex(text, -1) {
 		name := text[at[0]:at[1]]
 		value, err := item.field(name)
 		if err != nil {

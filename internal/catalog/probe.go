@@ -5,13 +5,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/graphql"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -20,9 +20,9 @@ const probeQuery = "{__typename}"
 
 var (
 	// graphQLName matches the URL of an endpoint.
-	graphQLName = regexp.MustCompile(`(?i)graphql|\bgql\b`)
+	graphQLName = lazy.Regexp(`(?i)graphql|\bgql\b`)
 	// graphQLAnswer matches what one says to a GET that it does not run.
-	graphQLAnswer = regexp.MustCompile(`(?i)graphi?ql|must provide (a )?query|can only perform a query`)
+	graphQLAnswer = lazy.Regexp(`(?i)graphi?ql|must provide (a )?query|can only perform a query`)
 )
 
 // IsGraphQL reports whether endpoint answers a GraphQL query, or is named as an
@@ -50,8 +50,8 @@ func IsGraphQL(ctx context.Context, client *fetch.Client, endpoint *url.URL, tim
 	if answers(body) {
 		return true
 	}
-	isNamed := graphQLName.MatchString(endpoint.Host + endpoint.Path)
-	if !isNamed && !graphQLAnswer.MatchString(body) {
+	isNamed := graphQLName().MatchString(endpoint.Host + endpoint.Path)
+	if !isNamed && !graphQLAnswer().MatchString(body) {
 		return false
 	}
 	status, body := ask(post(endpoint, graphql.Request{Query: probeQuery}))

@@ -5,19 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 )
 
 // apiName fits in a tool's name, a file's name and a shell's word.
-var apiName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$`)
+var apiName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$`)
 
 // CheckAPIName says why an API cannot have this name.
 func CheckAPIName(name string) error {
-	if !apiName.MatchString(name) {
+	if !apiName().MatchString(name) {
 		return errors.New("an API's name is up to 32 letters, digits, - and _")
 	}
 	return nil
@@ -92,10 +92,10 @@ func (a *APIEntry) read(n node) error {
 	return n.blame(cmp.Or(a.Validate(), a.checkRoutes("deny", a.Deny), a.checkRoutes("ask", a.Ask)))
 }
 
-var secretName = regexp.MustCompile(`^[\w-]+$`)
+var secretName = lazy.Regexp(`^[\w-]+$`)
 
 func checkSecretName(name string) error {
-	if !secretName.MatchString(name) {
+	if !secretName().MatchString(name) {
 		return errors.New("a secret's name is letters, digits, - and _")
 	}
 	return nil

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 func (a *Auth) read(n node) error {
@@ -106,13 +107,13 @@ func (a *Auth) readClientCert(n node) error {
 }
 
 // scopePart is a region or a service, as a signature's scope holds it.
-var scopePart = regexp.MustCompile(`^[\w.-]+$`)
+var scopePart = lazy.Regexp(`^[\w.-]+$`)
 
 func (a *Auth) readAWS(n node) error {
 	a.AWS = &AWS{}
 	intoScope := func(target *string, example string) func(node) error {
 		return parsed(func(text string) error {
-			if !scopePart.MatchString(text) {
+			if !scopePart().MatchString(text) {
 				return fmt.Errorf("it takes a name such as %s", example)
 			}
 			*target = text

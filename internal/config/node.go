@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A node is a value in the config file. Its errors give its line and its key.
@@ -26,14 +27,14 @@ func (f *file) node(n *yaml.Node, key string) node {
 	}
 	// To YAML, a placeholder without quotes is a mapping of one key to nothing.
 	hasOneKey := n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && len(n.Content) == 2
-	if hasOneKey && n.Content[1].Value == "" && placeholderKey.MatchString(n.Content[0].Value) {
+	if hasOneKey && n.Content[1].Value == "" && placeholderKey().MatchString(n.Content[0].Value) {
 		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: "{" + n.Content[0].Value + "}", Line: n.Line}
 	}
 	return node{n, f, key}
 }
 
 // placeholderKey also matches the misspelling with a colon, so that it gets its advice.
-var placeholderKey = regexp.MustCompile(`^(env|file)[.:]`)
+var placeholderKey = lazy.Regexp(`^(env|file)[.:]`)
 
 func (n node) source() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s: line %d: %s", n.file.path, n.Line, n.key), ": ")
@@ -109,7 +110,7 @@ func (n node) items(visit func(node) error) error {
 }
 
 // plainKey is as much of a key as is safe to quote: a slip such as token:abc makes a key of a secret.
-var plainKey = regexp.MustCompile(`^[\w.<-]{0,32}`)
+var plainKey = lazy.Regexp(`^[\w.<-]{0,32}`)
 
 // members visits a mapping in order. Each name stands at the line of its key.
 func (n node) members(visit func(name, value node) error) error {
@@ -122,7 +123,7 @@ func (n node) members(visit func(name, value node) error) error {
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		name := n.file.node(pair[0], "")
-		name.key = strings.TrimPrefix(n.key+"."+plainKey.FindString(name.Value), ".")
+		name.key = strings.TrimPrefix(n.key+"."+plainKey().FindString(name.Value), ".")
 		if seen[name.Value] {
 			return name.errorf("the key is there twice")
 		}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/policy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/session"
@@ -97,9 +97,9 @@ func (c *call) learnCookies(cookies []session.Cookie) {
 }
 
 var (
-	sessionName = regexp.MustCompile(`(?i)sess|sid|auth|login|remember|ticket`)
+	sessionName = lazy.Regexp(`(?i)sess|sid|auth|login|remember|ticket`)
 	// preference matches a value such as en-GB, accepted, Europe/Lisbon or 1700000000.
-	preference = regexp.MustCompile(`^(\d+|([A-Z]?[a-z]+|[A-Z]+)([/_ ,.-]([A-Z]?[a-z]+|[A-Z]+))*)$`)
+	preference = lazy.Regexp(`^(\d+|([A-Z]?[a-z]+|[A-Z]+)([/_ ,.-]([A-Z]?[a-z]+|[A-Z]+))*)$`)
 )
 
 // maxPreference is the length past which any value is taken for a secret.
@@ -110,9 +110,9 @@ const maxPreference = 15
 // lang=en, which links hold too, not at all.
 func secretsOf(cookie session.Cookie) []string {
 	value := strings.Trim(cookie.Value, `"`)
-	isNamedSecret := sessionName.MatchString(cookie.Name) || policy.NamesASecret(cookie.Name)
+	isNamedSecret := sessionName().MatchString(cookie.Name) || policy.NamesASecret(cookie.Name)
 	isShort := len(value) < redact.MinLength
-	isPreference := !isNamedSecret && len(value) <= maxPreference && preference.MatchString(value)
+	isPreference := !isNamedSecret && len(value) <= maxPreference && preference().MatchString(value)
 	switch {
 	case value == "" || cookie.IsExpired():
 		return nil

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 var (
-	secretReference    = regexp.MustCompile(`^\{secret\.([^{}]+)\}$`)
+	secretReference    = lazy.Regexp(`^\{secret\.([^{}]+)\}$`)
 	errMisplacedSecret = errors.New("cannot take that: {secret.NAME} goes only into a password field, as its whole value")
 )
 
@@ -24,7 +24,7 @@ func (c *control) write(text string) error {
 	if !mentionsSecret(text) {
 		return nil
 	}
-	reference := secretReference.FindStringSubmatch(text)
+	reference := secretReference().FindStringSubmatch(text)
 	if reference == nil || !c.isPassword() {
 		return errMisplacedSecret
 	}

@@ -2,25 +2,25 @@ package graphql
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // prose matches the strings and the comments of a document. A named group matches if the text ends inside one.
-var prose = regexp.MustCompile(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(?:"|(?P<escape>\\$)|(?P<string>$))|#[^\n\r]*(?P<comment>$)?`)
+var prose = lazy.Regexp(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(?:"|(?P<escape>\\$)|(?P<string>$))|#[^\n\r]*(?P<comment>$)?`)
 
 // Spell writes item so that it stays one value when it follows the start of a document:
 // escaped inside a string, and as a literal among arguments. Anywhere else no value can stand, and isValue is false.
 func Spell(before string, item gjson.Result) (text string, isValue bool, _ error) {
-	matches := prose.FindAllStringSubmatchIndex(before, -1)
+	matches := prose().FindAllStringSubmatchIndex(before, -1)
 	endsIn := func(group string) bool {
-		return len(matches) > 0 && matches[len(matches)-1][2*prose.SubexpIndex(group)] >= 0
+		return len(matches) > 0 && matches[len(matches)-1][2*prose().SubexpIndex(group)] >= 0
 	}
-	bare := prose.ReplaceAllString(before, "")
+	bare := prose().ReplaceAllString(before, "")
 	switch {
 	case endsIn("block"), endsIn("escape"):
 		return "", false, errors.New("an item cannot stand in a block string or after a backslash; give it as a variable")
@@ -35,7 +35,7 @@ func Spell(before string, item gjson.Result) (text string, isValue bool, _ error
 	return "", false, nil
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var plainName = lazy.Regexp(`^[A-Za-z_]\w*$`)
 
 // literal writes JSON as GraphQL does. A key that is no name stays quoted, so that the document does not parse.
 func literal(v gjson.Result) string {
@@ -49,7 +49,7 @@ func literal(v gjson.Result) string {
 	case v.IsObject():
 		for key, value := range v.All() {
 			name := key.Str
-			if !plainName.MatchString(name) {
+			if !plainName().MatchString(name) {
 				name = jsonx.Quote(name)
 			}
 			members = append(members, name+": "+literal(value))

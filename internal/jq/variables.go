@@ -2,11 +2,12 @@ package jq
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/itchyny/gojq"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // Variables are what a filter sees beside its input. Each is a JSON text, and an empty one is null.
@@ -29,14 +30,14 @@ func (v Variables) values() ([]any, error) {
 }
 
 var (
-	namesVariable = regexp.MustCompile(`\$(status|headers|item|page)\b`)
-	namesInputs   = regexp.MustCompile(`\binputs?\b`)
+	namesVariable = lazy.Regexp(`\$(status|headers|item|page)\b`)
+	namesInputs   = lazy.Regexp(`\binputs?\b`)
 )
 
 // ReadsOnlyVariables reports whether filter reads some of the [Variables] and
 // none of its input. Such a filter runs once, whatever the body is.
 func ReadsOnlyVariables(filter string) bool {
-	if !namesVariable.MatchString(filter) || namesInputs.MatchString(filter) {
+	if !namesVariable().MatchString(filter) || namesInputs().MatchString(filter) {
 		return false
 	}
 	query, err := parse(filter)

@@ -2,8 +2,9 @@ package listing
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // Uncounted returns the count by which pages, joined as whole, are less than their list.
@@ -54,7 +55,7 @@ func (p *Page) itemsAgainst(total int, holder string) (items int, fallsShort boo
 	return items, found && items < total && inAll != total
 }
 
-var cursorArgument = regexp.MustCompile(`cursor$|(?:page|next|continuation)token$|marker$|^(?:starting)?after$|^before$|^continue$`)
+var cursorArgument = lazy.Regexp(`cursor$|(?:page|next|continuation)token$|marker$|^(?:starting)?after$|^before$|^continue$`)
 
 // skipped reports whether items come before the page, and how many if it can tell.
 func (p *Page) skipped() (items int, isLate bool) {
@@ -69,7 +70,7 @@ func (p *Page) skipped() (items int, isLate bool) {
 		return (number - 1) * size, true
 	}
 	for key := range p.Arguments {
-		if cursorArgument.MatchString(plain(key)) && p.Arguments.Get(key) != "" {
+		if cursorArgument().MatchString(plain(key)) && p.Arguments.Get(key) != "" {
 			return 0, true
 		}
 	}

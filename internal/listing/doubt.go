@@ -1,11 +1,12 @@
 package listing
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A Doubt is what speaks against the end of a list. The zero value is for when nothing does.
@@ -55,18 +56,18 @@ func Unfollowed(pages []*Page, next string) Doubt {
 }
 
 var (
-	cursorLike    = regexp.MustCompile(`^next|cursor|token|mark|scroll|continu|resum|forward`)
-	notCursorLike = regexp.MustCompile(`prev|sync|^start|^before`)
-	opaqueText    = regexp.MustCompile(`^[\w+/=-]*[a-z][\w+/=-]*\d[\w+/=-]{8,}$`)
-	identifier    = regexp.MustCompile(`(?:id|tag|version|sha|hash|name)$`)
+	cursorLike    = lazy.Regexp(`^next|cursor|token|mark|scroll|continu|resum|forward`)
+	notCursorLike = lazy.Regexp(`prev|sync|^start|^before`)
+	opaqueText    = lazy.Regexp(`^[\w+/=-]*[a-z][\w+/=-]*\d[\w+/=-]{8,}$`)
+	identifier    = lazy.Regexp(`(?:id|tag|version|sha|hash|name)$`)
 )
 
 // mayBeCursor reports whether f's name hints at a cursor, or its value is a token that nothing explains.
 func mayBeCursor(f field) bool {
-	if f.value.Str == "" || wordsOrVersion.MatchString(f.value.Str) || notCursorLike.MatchString(f.name) {
+	if f.value.Str == "" || wordsOrVersion().MatchString(f.value.Str) || notCursorLike().MatchString(f.name) {
 		return false
 	}
-	return cursorLike.MatchString(f.name) || opaqueText.MatchString(f.value.Str) && !identifier.MatchString(f.name)
+	return cursorLike().MatchString(f.name) || opaqueText().MatchString(f.value.Str) && !identifier().MatchString(f.name)
 }
 
 // leadsOn reports whether a pointer is to a page that was not read.

@@ -2,7 +2,6 @@ package listing
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A field is a member of a body, a header or an argument.
@@ -84,7 +84,7 @@ func (f field) isBlank() bool { return jsonx.IsEmpty(f.value) || f.value.Str == 
 func (f field) pointsNowhere() bool { return f.role == pointer && f.isBlank() }
 
 // wordsOrVersion matches what a member called next may hold when it is no cursor.
-var wordsOrVersion = regexp.MustCompile(`\s|^[A-Z][a-z]{3,}\W?$|^\d+\.\d+\.\d`)
+var wordsOrVersion = lazy.Regexp(`\s|^[A-Z][a-z]{3,}\W?$|^\d+\.\d+\.\d`)
 
 // fitsRole reports whether f's value is of the kind that its name calls for.
 func (f field) fitsRole() bool {
@@ -94,7 +94,7 @@ func (f field) fitsRole() bool {
 	case moreFlag, lastFlag:
 		return f.isFlag()
 	case pointer, backPointer:
-		isData := wordsOrVersion.MatchString(f.value.Str) || f.value.IsObject() && !f.inSection
+		isData := wordsOrVersion().MatchString(f.value.Str) || f.value.IsObject() && !f.inSection
 		isCursor := !f.value.IsArray() && (!f.isVague || !isData)
 		return isCursor || linkIn(f) != ""
 	}

@@ -2,12 +2,12 @@ package listing
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -15,15 +15,15 @@ import (
 const quoted = `"(?:\\.|[^"\\])*"`
 
 var (
-	headerLink    = regexp.MustCompile(`<([^>]*)>((?:` + quoted + `|[^,])*)`)
-	linkParameter = regexp.MustCompile(`;\s*([^\s=;]+)\s*=\s*(` + quoted + `|[^;]*)`)
+	headerLink    = lazy.Regexp(`<([^>]*)>((?:` + quoted + `|[^,])*)`)
+	linkParameter = lazy.Regexp(`;\s*([^\s=;]+)\s*=\s*(` + quoted + `|[^;]*)`)
 )
 
 // linkHeader returns the target of the first link with that relation, unless it is marked as having no results.
 func linkHeader(headers []string, relation string) string {
-	for _, link := range headerLink.FindAllStringSubmatch(strings.Join(headers, ","), -1) {
+	for _, link := range headerLink().FindAllStringSubmatch(strings.Join(headers, ","), -1) {
 		parameters := url.Values{}
-		for _, parameter := range linkParameter.FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
+		for _, parameter := range linkParameter().FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
 			parameters.Add(parameter[1], strings.Trim(parameter[2], `"' `))
 		}
 		if slices.Contains(strings.Fields(parameters.Get("rel")), relation) && parameters.Get("results") != "false" {
@@ -34,10 +34,10 @@ func linkHeader(headers []string, relation string) string {
 }
 
 // Only the query of a link may have spaces, as an OData filter does.
-var link = regexp.MustCompile(`^(?:(?i:https?://|\.{0,2}/)[^\s?]*(?:\?\S.*|\?)?|[^\s?]*\?[^\s=]+(?:=.*)?)$`)
+var link = lazy.Regexp(`^(?:(?i:https?://|\.{0,2}/)[^\s?]*(?:\?\S.*|\?)?|[^\s?]*\?[^\s=]+(?:=.*)?)$`)
 
 // IsLink tells a link from a cursor and from prose.
-func IsLink(text string) bool { return link.MatchString(text) }
+func IsLink(text string) bool { return link().MatchString(text) }
 
 // linkIn returns the URL that a pointer is or holds, or "".
 func linkIn(f field) string {

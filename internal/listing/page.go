@@ -6,13 +6,13 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // These bound the search of a body.
@@ -121,12 +121,12 @@ func (p *Page) signsAmong(fields []field, depth int) (signs []field) {
 	return signs
 }
 
-var headerPrefix = regexp.MustCompile(`^(?:x-)?(?:\w\w-|pagination-)?`)
+var headerPrefix = lazy.Regexp(`^(?:x-)?(?:\w\w-|pagination-)?`)
 
 func (p *Page) readHeaders() {
 	for _, key := range slices.Sorted(maps.Keys(p.Header)) {
 		lower, text := strings.ToLower(key), p.Header.Get(key)
-		name := plain(headerPrefix.ReplaceAllString(lower, ""))
+		name := plain(headerPrefix().ReplaceAllString(lower, ""))
 		if lower == "content-range" && !strings.HasPrefix(text, "bytes") {
 			name, text = "total", text[strings.LastIndexByte(text, '/')+1:]
 		}

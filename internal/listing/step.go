@@ -2,13 +2,13 @@ package listing
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // Arguments returns the values in a JSON object by their innermost names. Null reads as "".
@@ -35,7 +35,7 @@ func Arguments(object gjson.Result) url.Values {
 }
 
 // positions matches the names of arguments that say where a page starts.
-var positions = regexp.MustCompile(`cursor|token|marker|after|continu|offset|skip|^start(?:at|index)?$|^next|^page(?:number|num|no|index)?$`)
+var positions = lazy.Regexp(`cursor|token|marker|after|continu|offset|skip|^start(?:at|index)?$|^next|^page(?:number|num|no|index)?$`)
 
 // EndsWith reports whether step, the arguments that the filter next made from p,
 // has lost its cursor. previous is the step that led to p, if one did.
@@ -44,7 +44,7 @@ func (p *Page) EndsWith(next string, step, previous url.Values) bool {
 	written := strings.NewReplacer(" ", "", `"`, "", "}", ",").Replace
 	var lacksCursor, lacksAny, hasPosition, hasNews bool
 	for name := range step {
-		value, isPosition := step.Get(name), positions.MatchString(plain(name))
+		value, isPosition := step.Get(name), positions().MatchString(plain(name))
 		isConstant := strings.Contains(written(next), written(name+":"+value+",")) || meaningOf(plain(name)).role == pageSize
 		switch {
 		case value == "" && previous.Get(name) != "":

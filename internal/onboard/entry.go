@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/config"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // introspected is the value of graphql for a schema that the endpoint itself gives.
@@ -42,7 +42,7 @@ func NewEntry(name, baseURL string, flags config.AddFlags) (*Entry, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the base URL: %w", err)
-	case documentName.MatchString(base.Path):
+	case documentName().MatchString(base.Path):
 		return nil, errors.New("that URL is a document's: give it with --openapi, and the API's own as the base URL")
 	case flags.OpenAPI != "" && flags.GraphQL != "":
 		return nil, errors.New("an API has --openapi or --graphql, and not both")
@@ -57,7 +57,7 @@ func NewEntry(name, baseURL string, flags config.AddFlags) (*Entry, error) {
 	return e, err
 }
 
-var documentName = regexp.MustCompile(`(?i)(openapi|swagger)[^/]*\.(json|ya?ml)$`)
+var documentName = lazy.Regexp(`(?i)(openapi|swagger)[^/]*\.(json|ya?ml)$`)
 
 // anchor makes a path absolute, since the config file would read it from its own folder.
 func anchor(location string) (string, error) {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 var errLayout = errors.New("it is laid out in a way that cannot be added to safely; run fetchmcp check with --config, or add the API by hand")
 
 // nothing matches the ways to write a value that is empty.
-var nothing = regexp.MustCompile(`^(?i:\{\s*\}|\[\s*\]|~|null|""|''|)`)
+var nothing = lazy.Regexp(`^(?i:\{\s*\}|\[\s*\]|~|null|""|''|)`)
 
 // splice returns a config file's text with e as its last API, or in the place of the one with
 // its name. It edits the text, since an encoder would lose the layout, and then proves the result.
@@ -53,10 +53,10 @@ func splice(text string, e *Entry, mayReplace bool) (string, error) {
 		draft = putAtEnd(text, e, strings.Repeat(" ", root.Column-1))
 	case len(apis.value.Content) == 0 && isFlow(root):
 		before, after := cutAt(text, apis.value)
-		draft = before + "{" + e.inline() + "}" + nothing.ReplaceAllString(after, "")
+		draft = before + "{" + e.inline() + "}" + nothing().ReplaceAllString(after, "")
 	case len(apis.value.Content) == 0:
 		before, after := cutAt(text, apis.value)
-		draft = putUnder(strings.TrimRight(before, " ")+nothing.ReplaceAllString(after, ""), apis, e)
+		draft = putUnder(strings.TrimRight(before, " ")+nothing().ReplaceAllString(after, ""), apis, e)
 	case isFlow(apis.value):
 		return putInBraces(text, apis.value, e)
 	default:
@@ -121,13 +121,13 @@ func putInBraces(text string, apis *yaml.Node, e *Entry) (string, error) {
 }
 
 // documentMarker is a line that ends a YAML document.
-var documentMarker = regexp.MustCompile(`^(---|\.\.\.)\s*$`)
+var documentMarker = lazy.Regexp(`^(---|\.\.\.)\s*$`)
 
 // putAtEnd adds the key apis, with e under it.
 func putAtEnd(text string, e *Entry, margin string) string {
 	lines := slices.Collect(strings.Lines(text))
 	end := len(lines)
-	if end > 1 && documentMarker.MatchString(lines[end-1]) {
+	if end > 1 && documentMarker().MatchString(lines[end-1]) {
 		end--
 	}
 	return replaceLines(lines, end, end, append([]string{margin + apisKey + ":"}, e.lines(margin+usualStep, usualStep)...))

@@ -2,15 +2,16 @@ package openapi
 
 import (
 	"html"
-	"regexp"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 var (
 	// markup matches what may be HTML in a description, and Markdown's code, in which nothing is.
-	markup     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|<!--.*?-->|</?([a-zA-Z][a-zA-Z0-9]*)(?:\\s[^<>]*)?/?>|&#?\\w+;")
-	linkTarget = regexp.MustCompile(`href=["']?(https?://[^"'\s>]+)`)
-	blankLines = regexp.MustCompile(`[ \t]*\n\s*\n[ \t]*`)
+	markup     = lazy.Regexp("(?s)```.*?```|`[^`\n]*`|<!--.*?-->|</?([a-zA-Z][a-zA-Z0-9]*)(?:\\s[^<>]*)?/?>|&#?\\w+;")
+	linkTarget = lazy.Regexp(`href=["']?(https?://[^"'\s>]+)`)
+	blankLines = lazy.Regexp(`[ \t]*\n\s*\n[ \t]*`)
 )
 
 // tagMarks holds what stands for the start and the end of an element. Any other element leaves no mark.
@@ -21,7 +22,7 @@ var tagMarks = map[string][2]string{
 	"dt": {"\n", ": "}, "code": {"`", "`"},
 }
 
-var itemParagraph = regexp.MustCompile(`\s*<li>\s*<p>`)
+var itemParagraph = lazy.Regexp(`\s*<li>\s*<p>`)
 
 // plain returns a description without its HTML. Descriptions are Markdown, in
 // which <name> is more often a placeholder and <Name> part of an XML example,
@@ -31,7 +32,7 @@ func plain(description string) string {
 		return strings.TrimSpace(description)
 	}
 	if strings.Contains(description, "<li>") {
-		description = itemParagraph.ReplaceAllString(description, "<li>")
+		description = itemParagraph().ReplaceAllString(description, "<li>")
 	}
 	closed := map[string]bool{}
 	for _, after := range strings.Split(description, "</")[1:] {
@@ -39,8 +40,8 @@ func plain(description string) string {
 		closed[name] = true
 	}
 	var target string // of the open link
-	text := markup.ReplaceAllStringFunc(description, func(match string) string {
-		name := markup.FindStringSubmatch(match)[1]
+	text := markup().ReplaceAllStringFunc(description, func(match string) string {
+		name := markup().FindStringSubmatch(match)[1]
 		marks, isKnown := tagMarks[strings.ToLower(name)]
 		isBlock := isKnown && name != "code" && name != "table"
 		isInline := closed[name] && name == strings.ToLower(name)
@@ -53,8 +54,8 @@ func plain(description string) string {
 			return match
 		case name == "a" && !isEnd:
 			target = ""
-			if linkTarget.MatchString(match) {
-				target = " (" + html.UnescapeString(linkTarget.FindStringSubmatch(match)[1]) + ")"
+			if linkTarget().MatchString(match) {
+				target = " (" + html.UnescapeString(linkTarget().FindStringSubmatch(match)[1]) + ")"
 			}
 			return ""
 		case name == "a":
@@ -64,5 +65,5 @@ func plain(description string) string {
 		}
 		return marks[0]
 	})
-	return strings.TrimSpace(blankLines.ReplaceAllString(text, "\n\n"))
+	return strings.TrimSpace(blankLines().ReplaceAllString(text, "\n\n"))
 }

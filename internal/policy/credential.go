@@ -1,9 +1,9 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -80,7 +80,7 @@ func (cs Credentials) Origins() []string {
 	return slices.Compact(origins)
 }
 
-var secretName = regexp.MustCompile(`(?i)(token|secret|password|passwd|key|signature|credential|assertion|^sig|^code|^auth|^jwt)$`)
+var secretName = lazy.Regexp(`(?i)(token|secret|password|passwd|key|signature|credential|assertion|^sig|^code|^auth|^jwt)$`)
 
 // NamesASecret guesses from a parameter's name that its value is one.
-func NamesASecret(name string) bool { return secretName.MatchString(name) }
+func NamesASecret(name string) bool { return secretName().MatchString(name) }

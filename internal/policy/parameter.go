@@ -8,10 +8,11 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // maxValueBytes bounds what is kept of a multipart field, which may be a file.
@@ -67,7 +68,7 @@ func (r Request) encodings() []encoding {
 	return encodings
 }
 
-var charsetParameter = regexp.MustCompile(`charset\W*([\w-]*)`)
+var charsetParameter = lazy.Regexp(`charset\W*([\w-]*)`)
 
 // checkPlainBody refuses a body that a server would decode before it reads it.
 func (r Request) checkPlainBody() error {
@@ -81,7 +82,7 @@ func (r Request) checkPlainBody() error {
 
 // checkCharset refuses those, such as UTF-7, in which ASCII may be spelled otherwise.
 func checkCharset(contentType string) error {
-	for _, found := range charsetParameter.FindAllStringSubmatch(strings.ToLower(contentType), -1) {
+	for _, found := range charsetParameter().FindAllStringSubmatch(strings.ToLower(contentType), -1) {
 		if !slices.Contains([]string{"utf-8", "utf8", "us-ascii", "iso-8859-1", "windows-1252"}, found[1]) {
 			return errors.New("its body is not in UTF-8")
 		}
@@ -135,7 +136,7 @@ func readParts(contentType string, body io.Reader, visit func(parameter)) error 
 }
 
 // unclearName matches a part's name that is encoded, or that seems to stand twice.
-var unclearName = regexp.MustCompile(`(?i)[;\s]name\s*(\*|=.*;\s*name\s*[*=])`)
+var unclearName = lazy.Regexp(`(?i)[;\s]name\s*(\*|=.*;\s*name\s*[*=])`)
 
 // nameOfPart also reports whether all servers would read the part's name and value alike.
 func nameOfPart(part *multipart.Part) (name string, isClear bool) {
@@ -144,7 +145,7 @@ func nameOfPart(part *multipart.Part) (name string, isClear bool) {
 		return part.Header.Get("Content-Id"), true // as Rack names it
 	}
 	_, parameters, err := mime.ParseMediaType(dispositions[0])
-	if err != nil || len(dispositions) > 1 || unclearName.MatchString(dispositions[0]) {
+	if err != nil || len(dispositions) > 1 || unclearName().MatchString(dispositions[0]) {
 		return parameters["name"], false
 	}
 	coding := strings.ToLower(part.Header.Get("Content-Transfer-Encoding"))

@@ -4,9 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 const (
@@ -27,19 +28,19 @@ type Route struct {
 }
 
 var (
-	pathRule  = regexp.MustCompile(`^(\*|[A-Za-z][A-Za-z-]*)\s+(/\S*)$`)
-	fieldRule = regexp.MustCompile(`^((?i)query|mutation)\s+([\w*]+)$`)
+	pathRule  = lazy.Regexp(`^(\*|[A-Za-z][A-Za-z-]*)\s+(/\S*)$`)
+	fieldRule = lazy.Regexp(`^((?i)query|mutation)\s+([\w*]+)$`)
 )
 
 // ParseRoute reads METHOD /path, query NAME or mutation NAME. METHOD may be read,
 // write, or * for any. In a name or a segment * stands for any text, and ** stands
 // for any number of segments.
 func ParseRoute(text string) (Route, error) {
-	if parts := fieldRule.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+	if parts := fieldRule().FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
 		field := rootField{strings.ToLower(parts[1]), parts[2]}
 		return Route{text: field.String(), field: field}, nil
 	}
-	parts := pathRule.FindStringSubmatch(strings.TrimSpace(text))
+	parts := pathRule().FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return Route{}, fmt.Errorf("%q is not a rule; write one method or *, and a path, as in \"GET /repos/*/issues/**\", "+
 			"or query or mutation, and one root field", text)

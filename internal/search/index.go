@@ -4,11 +4,11 @@ package search
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A fieldSet says in which parts of an operation a word stands.
@@ -41,8 +41,8 @@ type posting struct {
 }
 
 var (
-	placeholder = regexp.MustCompile(`\{[^}]*\}`)
-	link        = regexp.MustCompile(`https?://[^\s)]*`)
+	placeholder = lazy.Regexp(`\{[^}]*\}`)
+	link        = lazy.Regexp(`https?://[^\s)]*`)
 )
 
 func newIndex(name string, subjects []subject) *Index {
@@ -51,7 +51,7 @@ func newIndex(name string, subjects []subject) *Index {
 	add := func(field fieldSet, texts ...string) {
 		for _, text := range texts {
 			if strings.Contains(text, "://") {
-				text = link.ReplaceAllString(text, "")
+				text = link().ReplaceAllString(text, "")
 			}
 			for _, word := range known.of(text) {
 				fields[word] |= field
@@ -64,7 +64,7 @@ func newIndex(name string, subjects []subject) *Index {
 		vocabulary := s.vocabulary()
 		add(inTitle, s.title)
 		add(inName, s.id, name)
-		add(inPath, placeholder.ReplaceAllString(s.path, " "))
+		add(inPath, placeholder().ReplaceAllString(s.path, " "))
 		add(inTag, s.tags...)
 		add(inResult, vocabulary.Result...)
 		add(inDescription, content.Cut(s.description, maxDescription))

@@ -1,9 +1,10 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A route is a path taken apart.
@@ -16,16 +17,16 @@ type route struct {
 }
 
 // formality matches a segment that says nothing of the resource: a version, or a file's type.
-var formality = regexp.MustCompile(`^(v?\d[\w-]*|json|xml)?$`)
+var formality = lazy.Regexp(`^(v?\d[\w-]*|json|xml)?$`)
 
 func routeOf(path string) route {
 	var r route
 	// Remote calls are written as chat.postMessage, jobs/{id}:cancel or #Action=RunInstances.
-	for _, segment := range strings.FieldsFunc(placeholder.ReplaceAllString(path, "/{/"), func(r rune) bool { return strings.ContainsRune("/.:#=", r) }) {
+	for _, segment := range strings.FieldsFunc(placeholder().ReplaceAllString(path, "/{/"), func(r rune) bool { return strings.ContainsRune("/.:#=", r) }) {
 		switch {
 		case segment == "{":
 			r.values, r.endsInValue = r.values+1, true
-		case !formality.MatchString(segment):
+		case !formality().MatchString(segment):
 			r.fixed, r.endsInValue = append(r.fixed, segment), false
 		}
 	}

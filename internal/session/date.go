@@ -1,35 +1,36 @@
 package session
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // The tokens of a cookie's date. Each may be followed by anything but a digit.
 var (
-	dateDelimiters = regexp.MustCompile("[\t -/;-@[-`{-~]+")
-	timeToken      = regexp.MustCompile(`^(\d\d?):(\d\d?):(\d\d?)(?:\D|$)`)
-	dayToken       = regexp.MustCompile(`^(\d\d?)(?:\D|$)`)
-	monthToken     = regexp.MustCompile(`^(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
-	yearToken      = regexp.MustCompile(`^(\d{2,4})(?:\D|$)`)
+	dateDelimiters = lazy.Regexp("[\t -/;-@[-`{-~]+")
+	timeToken      = lazy.Regexp(`^(\d\d?):(\d\d?):(\d\d?)(?:\D|$)`)
+	dayToken       = lazy.Regexp(`^(\d\d?)(?:\D|$)`)
+	monthToken     = lazy.Regexp(`^(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+	yearToken      = lazy.Regexp(`^(\d{2,4})(?:\D|$)`)
 )
 
 // parseDate reads an Expires attribute as RFC 6265 §5.1.1 says: each token is the
 // first part that it could be, of those that have not been found.
 func parseDate(text string) (_ time.Time, ok bool) {
 	var clock, day, month, year []string
-	for _, token := range dateDelimiters.Split(text, -1) {
+	for _, token := range dateDelimiters().Split(text, -1) {
 		switch {
-		case clock == nil && timeToken.MatchString(token):
-			clock = timeToken.FindStringSubmatch(token)
-		case day == nil && dayToken.MatchString(token):
-			day = dayToken.FindStringSubmatch(token)
-		case month == nil && monthToken.MatchString(token):
-			month = monthToken.FindStringSubmatch(token)
-		case year == nil && yearToken.MatchString(token):
-			year = yearToken.FindStringSubmatch(token)
+		case clock == nil && timeToken().MatchString(token):
+			clock = timeToken().FindStringSubmatch(token)
+		case day == nil && dayToken().MatchString(token):
+			day = dayToken().FindStringSubmatch(token)
+		case month == nil && monthToken().MatchString(token):
+			month = monthToken().FindStringSubmatch(token)
+		case year == nil && yearToken().MatchString(token):
+			year = yearToken().FindStringSubmatch(token)
 		}
 	}
 	if min(len(clock), len(day), len(month), len(year)) == 0 {

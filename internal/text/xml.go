@@ -4,12 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // longestDeclaration is how far into a document its XML declaration may reach.
@@ -36,9 +35,7 @@ func withXMLCharset(contentType string, body []byte, partial bool) string {
 	return "text/xml; charset=" + declared
 }
 
-var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']`)
-})
+var xmlDeclaration = lazy.Regexp(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']`)
 
 // xmlCharset returns the encoding in an XML declaration. One that can be read as
 // ASCII is not in UTF-16, whatever it says.

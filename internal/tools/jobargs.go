@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -13,6 +12,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/batch"
 	"github.com/fetchmcp/fetchmcp/internal/jq"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/tool"
 	"github.com/fetchmcp/fetchmcp/internal/view"
 )
@@ -80,7 +80,7 @@ func carriesDocument(method string) bool {
 }
 
 // jqString matches the strings of a filter. Outside them, {item} is an object.
-var jqString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var jqString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
 
 func (a *jobArgs) checkEach() error {
 	switch {
@@ -97,7 +97,7 @@ func (a *jobArgs) checkEach() error {
 		}
 	}
 	for name, filter := range map[string]string{"edit": a.edit, "until": a.until, "jq": a.JQ, "next": a.paging.Next} {
-		if slices.ContainsFunc(jqString.FindAllString(filter, -1), batch.HasPlaceholder) {
+		if slices.ContainsFunc(jqString().FindAllString(filter, -1), batch.HasPlaceholder) {
 			return fmt.Errorf(`an item does not stand in %s, which is jq: write $item, or "\($item.name)" within a string`, name)
 		}
 	}

@@ -30,7 +30,7 @@ var layers = []string{
 	"policy document",
 	"graphql yamlx fault",
 	"weburl text",
-	"asynclog content errclass jsonx memory redact tlsinfo",
+	"asynclog content errclass jsonx lazy memory redact tlsinfo",
 }
 
 const module = "github.com/fetchmcp/fetchmcp/internal/"

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/plain"
 	"github.com/fetchmcp/fetchmcp/internal/format/yaml"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/openapi"
 	"github.com/fetchmcp/fetchmcp/internal/search"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
@@ -32,13 +32,13 @@ const maxMatches = 10
 
 var (
 	versionKeys = []string{"openapi", "swagger"}
-	version     = regexp.MustCompile(`^["']?[23](\.|["']?\s*$)`)
+	version     = lazy.Regexp(`^["']?[23](\.|["']?\s*$)`)
 )
 
 func isJSON(src format.Source) bool {
 	hasVersion := func(key string) bool {
 		// All JSON comes this way, and a search is much quicker than a parse.
-		return bytes.Contains(src.Data, []byte(key+`"`)) && version.MatchString(gjson.GetBytes(src.Data, key).Raw)
+		return bytes.Contains(src.Data, []byte(key+`"`)) && version().MatchString(gjson.GetBytes(src.Data, key).Raw)
 	}
 	return bytes.HasPrefix(bytes.TrimSpace(src.Data), []byte("{")) && slices.ContainsFunc(versionKeys, hasVersion) && plain.JSON.Is(src)
 }
@@ -50,7 +50,7 @@ func isYAML(src format.Source) bool {
 	for line := range bytes.Lines(src.Data) {
 		key, value, _ := bytes.Cut(line, []byte(":"))
 		if slices.Contains(versionKeys, string(bytes.Trim(key, `"'`))) {
-			return version.Match(bytes.TrimSpace(value))
+			return version().Match(bytes.TrimSpace(value))
 		}
 	}
 	return false

@@ -3,7 +3,6 @@ package html
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 func (c *converter) code(n *html.Node) {
@@ -61,10 +61,10 @@ func isListing(pre *html.Node, text string) bool {
 	if len(links) == 0 || language(pre) != "" {
 		return false
 	}
-	return slices.ContainsFunc(links, namesItsFile) || !callOrStatement.MatchString(text) && dom.First(pre, dom.Is(atom.Code)) == nil
+	return slices.ContainsFunc(links, namesItsFile) || !callOrStatement().MatchString(text) && dom.First(pre, dom.Is(atom.Code)) == nil
 }
 
-var callOrStatement = regexp.MustCompile(`(?m)\w\(|[{};]$| :?= `)
+var callOrStatement = lazy.Regexp(`(?m)\w\(|[{};]$| :?= `)
 
 var (
 	languagePrefixes = []string{"language-", "lang-", "highlight-source-", "highlight-", "brush:"}

@@ -2,13 +2,13 @@ package html
 
 import (
 	"fmt"
-	"regexp"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // scriptData is the JSON that a page carries for its scripts. Its selector is empty if there is none.
@@ -19,14 +19,14 @@ type scriptData struct {
 
 // A selector is made only of names that need no escaping, and that cannot carry a sentence into a note.
 var (
-	plainID  = regexp.MustCompile(`^[A-Za-z_][\w-]{0,63}$`)
-	jsonType = regexp.MustCompile(`(?i)^(application|text)/([\w.-]{1,40}[+-])?json(; ?charset=[\w-]{1,20})?$`)
+	plainID  = lazy.Regexp(`^[A-Za-z_][\w-]{0,63}$`)
+	jsonType = lazy.Regexp(`(?i)^(application|text)/([\w.-]{1,40}[+-])?json(; ?charset=[\w-]{1,20})?$`)
 )
 
 // largestData finds the largest of a page's JSON scripts.
 func (m metadata) largestData() (data scriptData) {
 	for _, n := range m[atom.Script] {
-		if !jsonType.MatchString(dom.Attr(n, "type")) {
+		if !jsonType().MatchString(dom.Attr(n, "type")) {
 			continue
 		}
 		size := 0
@@ -37,7 +37,7 @@ func (m metadata) largestData() (data scriptData) {
 			continue
 		}
 		data = scriptData{fmt.Sprintf("script[type='%s']", dom.Attr(n, "type")), size}
-		if id := dom.Attr(n, "id"); plainID.MatchString(id) {
+		if id := dom.Attr(n, "id"); plainID().MatchString(id) {
 			data.selector = "script#" + id
 		}
 	}

@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // compose writes pages, each under a heading whose anchor is page=N. So that a match
@@ -71,14 +71,14 @@ func (p page) write(plain bool) (_ *document.Document, err error) {
 }
 
 // markup is how a printed line starts that would read as a heading, a row or a fence.
-var markup = regexp.MustCompile("^(#+ |\\||```)")
+var markup = lazy.Regexp("^(#+ |\\||```)")
 
 func proseOf(w *markdown.Writer, b layout.Block) string {
 	if b.Spans[0].Text == "" {
 		return w.Target(b.Spans[0].Link)
 	}
 	line := w.Inline(b.Spans)
-	if markup.MatchString(line) {
+	if markup().MatchString(line) {
 		return `\` + line
 	}
 	text := b.Spans[0].Text

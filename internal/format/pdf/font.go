@@ -1,9 +1,8 @@
 package pdf
 
 import (
-	"regexp"
-
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A font is what a page shows of one. Its flags are seldom set, so it is known by its name and its widths.
@@ -22,8 +21,8 @@ func (m *mean) add(value float32) { m.sum, m.count = m.sum+value, m.count+1 }
 func (m mean) value() float32 { return m.sum / max(m.count, 1) }
 
 var (
-	boldName  = regexp.MustCompile(`(?i)bold|black|heavy|demi|-medi(ital)?$|(cm|sf|ec)(ss)?bx|cmb\d`)
-	fixedName = regexp.MustCompile(`(?i)courier|mono($|[^t])|consol|nimbusmon|(cm|sf|ec)(sl|i)?tt`)
+	boldName  = lazy.Regexp(`(?i)bold|black|heavy|demi|-medi(ital)?$|(cm|sf|ec)(ss)?bx|cmb\d`)
+	fixedName = lazy.Regexp(`(?i)courier|mono($|[^t])|consol|nimbusmon|(cm|sf|ec)(sl|i)?tt`)
 )
 
 func (s *scene) fontOf(handle int) *font {
@@ -31,8 +30,8 @@ func (s *scene) fontOf(handle int) *font {
 	if s.fonts[handle] == nil {
 		name := s.Bytes("FPDFFont_GetBaseFontName", handle)
 		s.fonts[handle] = &font{
-			bold:       boldName.MatchString(name) || max(s.Call("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
-			namedFixed: fixedName.MatchString(name),
+			bold:       boldName().MatchString(name) || max(s.Call("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
+			namedFixed: fixedName().MatchString(name),
 			nameless:   name == "",
 		}
 	}

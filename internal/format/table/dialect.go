@@ -1,10 +1,10 @@
 package table
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // sampleBytes is how much text is looked at to tell its dialect.
@@ -69,14 +69,10 @@ func sample(text string, separator byte) (rows []Row, loose int) {
 }
 
 // decimalComma matches a number such as 4,50 that another separator sets apart.
-var decimalComma = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[;\t]-?[\d.]+,\d+([;\t]|$)|^-?[\d.]+,\d+[;\t]`)
-})
+var decimalComma = lazy.Regexp(`[;\t]-?[\d.]+,\d+([;\t]|$)|^-?[\d.]+,\d+[;\t]`)
 
 // amount matches a whole cell such as 4,50, EUR ,5 or -1.234,50 °C.
-var amount = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([A-Z]{3}\pZ)?[-+−(<>\p{Sc}\pZ]*(\d+([.'\pZ]\d{3})*)?,\d+([eE][-+]?\d+)?[^,\d]{0,6}$`)
-})
+var amount = lazy.Regexp(`^([A-Z]{3}\pZ)?[-+−(<>\p{Sc}\pZ]*(\d+([.'\pZ]\d{3})*)?,\d+([eE][-+]?\d+)?[^,\d]{0,6}$`)
 
 // isColumnOfDecimals reports whether text is one name above values whose only commas are
 // those of numbers. With no name above it, "4,50" is as likely to be two values.

@@ -1,11 +1,10 @@
 package table
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/fetchmcp/fetchmcp/internal/document"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A grid is the lines of one Markdown table, without the rule under its header.
@@ -17,12 +16,8 @@ type grid struct {
 
 var (
 	// lineLead matches the marks of the lists, quotations and definitions around a line.
-	lineLead = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\s|>|([-+*:]|\w{1,9}[.)]) )*`)
-	})
-	headerRule = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\|?( *:?-+:? *\|)+( *:?-+:? *)?$`)
-	})
+	lineLead   = lazy.Regexp(`^(\s|>|([-+*:]|\w{1,9}[.)]) )*`)
+	headerRule = lazy.Regexp(`^\|?( *:?-+:? *\|)+( *:?-+:? *)?$`)
 )
 
 // grids returns the tables of a text that are not inside code.
@@ -78,16 +73,14 @@ func splitRow(line string) (cells []string) {
 }
 
 // inlineMark has a group for the inside of each mark, and those of code come first.
-var inlineMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		"``+ ?(.+?) ?``+",
-		"`([^`]+)`",
-		`!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\)`, // a link or an image
-		`\*\*(\*?[^\s*](?:.*?[^\s*])??\*?)\*\*`,
-		`\B\*([\pL\pN\[(](?:[^*]*[^\s*])?)\*\B`,
-		`<br ?/?>`,
-	}, "|"))
-})
+var inlineMark = lazy.Regexp(strings.Join([]string{
+	"``+ ?(.+?) ?``+",
+	"`([^`]+)`",
+	`!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\((?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\)`, // a link or an image
+	`\*\*(\*?[^\s*](?:.*?[^\s*])??\*?)\*\*`,
+	`\B\*([\pL\pN\[(](?:[^*]*[^\s*])?)\*\B`,
+	`<br ?/?>`,
+}, "|"))
 
 // plain returns the value of a cell, without the marks of emphasis, code and links.
 // Those of struck, raised and lowered text stay, since they change what it says.

@@ -5,13 +5,12 @@ import (
 	"encoding/xml"
 	"html"
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // maxEntityGrowth is how much entities may add to a document.
@@ -21,10 +20,8 @@ var errEntities = fault.Limit.Errorf("its XML entities expand past the limit of 
 
 var (
 	// entityDeclaration has the value in quotes, or none for an external entity.
-	entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<!ENTITY\s+([^\s%]+)\s+("[^"]*"|'[^']*')?`)
-	})
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&[^\s&;<>]+;`) })
+	entityDeclaration = lazy.Regexp(`<!ENTITY\s+([^\s%]+)\s+("[^"]*"|'[^']*')?`)
+	reference         = lazy.Regexp(`&[^\s&;<>]+;`)
 )
 
 // entities returns HTML's entities, and those that doctype defines as plain

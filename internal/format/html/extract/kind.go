@@ -1,13 +1,13 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A pageKind is what a page says that it is.
@@ -31,10 +31,10 @@ func kindOf(page *html.Node) (kind pageKind) {
 		case len(n.Attr) == 0:
 		case n.DataAtom == atom.Meta && dom.Attr(n, "property") == "og:type" && dom.Attr(n, "content") == "article":
 			kind = max(kind, article)
-		case n.DataAtom == atom.Meta && dom.Attr(n, "name") == "generator" && manualTool.MatchString(dom.Attr(n, "content")):
+		case n.DataAtom == atom.Meta && dom.Attr(n, "name") == "generator" && manualTool().MatchString(dom.Attr(n, "content")):
 			return manual
 		case n.DataAtom == atom.Script && n.FirstChild != nil && dom.Attr(n, "type") == "application/ld+json":
-			for _, match := range typeKey.FindAllStringSubmatch(n.FirstChild.Data, -1) {
+			for _, match := range typeKey().FindAllStringSubmatch(n.FirstChild.Data, -1) {
 				kind = max(kind, schemaKind(match[1]))
 			}
 		case dom.HasClass(n, "hentry", "h-entry"):
@@ -50,9 +50,9 @@ func kindOf(page *html.Node) (kind pageKind) {
 }
 
 var (
-	typeKey = regexp.MustCompile(`"@type"\s*:\s*\[?\s*"(\w+)"`)
+	typeKey = lazy.Regexp(`"@type"\s*:\s*\[?\s*"(\w+)"`)
 	// Most such tools have doc in their names: DocBook, Docutils, Javadoc, MkDocs.
-	manualTool = regexp.MustCompile(`(?i)^\w*doc|sphinx|doxygen|texinfo|makeinfo`)
+	manualTool = lazy.Regexp(`(?i)^\w*doc|sphinx|doxygen|texinfo|makeinfo`)
 )
 
 func schemaKind(name string) pageKind {

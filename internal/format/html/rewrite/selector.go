@@ -2,11 +2,11 @@ package rewrite
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 var tightCombinators = strings.NewReplacer(" > ", ">", " >", ">", "> ", ">", " + ", "+", " +", "+", "+ ", "+", " ~ ", "~", " ~", "~", "~ ", "~")
@@ -101,14 +101,14 @@ var stateWords = []string{
 }
 
 // state matches a class, a pseudo-class or an attribute that qualifies an element. Alone, it would match everything.
-var state = regexp.MustCompile(`\b(?:[.:][\w-]+|\[[^\]]*\])`)
+var state = lazy.Regexp(`\b(?:[.:][\w-]+|\[[^\]]*\])`)
 
 // withoutStates returns a selector that matches, in any state, what selector matches in one.
 func withoutStates(selector string) string {
 	if !dom.HasWord(selector, stateWords...) {
 		return selector
 	}
-	return state.ReplaceAllStringFunc(selector, func(part string) string {
+	return state().ReplaceAllStringFunc(selector, func(part string) string {
 		if dom.HasWord(part, stateWords...) && !strings.Contains(part, "false") {
 			return ":not(_)" // about as specific as the state, and true of every element
 		}

@@ -2,9 +2,10 @@ package rewrite
 
 import (
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // rulesOf yields the selectors and the declarations of each rule in a style
@@ -80,7 +81,7 @@ func isGroupThatHolds(head string) bool {
 // screenWidth is the width, in pixels, of the screen that a page is read for.
 const screenWidth = 1280
 
-var widthTest = regexp.MustCompile(`^\((min-width:|width>=?|max-width:|width<=?)(.+)\)$`)
+var widthTest = lazy.Regexp(`^\((min-width:|width>=?|max-width:|width<=?)(.+)\)$`)
 
 // holdsOnWideScreen evaluates a list of media queries. The screen is light, and nothing else but its width is known.
 func holdsOnWideScreen(queries string) bool {
@@ -101,7 +102,7 @@ func passesOnWideScreen(test string) bool {
 	case "", "all", "screen", "onlyscreen", "notprint", "(prefers-color-scheme:light)":
 		return true
 	}
-	match := widthTest.FindStringSubmatch(test)
+	match := widthTest().FindStringSubmatch(test)
 	if match == nil {
 		return false
 	}

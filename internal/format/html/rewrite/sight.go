@@ -1,8 +1,9 @@
 package rewrite
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 const (
@@ -60,16 +61,16 @@ func (s *style) hasNoSize() bool {
 func (s *style) fadesIn() bool { return s.has(motion) || s.has(transform) }
 
 var (
-	emptyClip = regexp.MustCompile(`^(rect\(([01](px)?[ ,]*){4}\)|inset\((50|100)%\)|(circle|opacity|polygon)\((0(px|%)?[ ,]*)+\))$`)
-	noScale   = regexp.MustCompile(`scale[xy]?\(0(\.0*)?[,)]`)
+	emptyClip = lazy.Regexp(`^(rect\(([01](px)?[ ,]*){4}\)|inset\((50|100)%\)|(circle|opacity|polygon)\((0(px|%)?[ ,]*)+\))$`)
+	noScale   = lazy.Regexp(`scale[xy]?\(0(\.0*)?[,)]`)
 )
 
 // isOutOfSight reports whether s clips an element away or moves it off the screen.
 func (s *style) isOutOfSight() bool {
-	if s.has(clip) && emptyClip.MatchString(s.values[clip]) {
+	if s.has(clip) && emptyClip().MatchString(s.values[clip]) {
 		return true
 	}
-	if s.has(transform) && !s.has(motion) && noScale.MatchString(s.values[transform]) {
+	if s.has(transform) && !s.has(motion) && noScale().MatchString(s.values[transform]) {
 		return true
 	}
 	for _, p := range []property{left, top, right, bottom, margin, textIndent, transform} {
@@ -120,8 +121,8 @@ func (i ink) under(s *style) ink {
 	return i
 }
 
-var noAlpha = regexp.MustCompile(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *(0|0?\.0([0-5]\d*)?|[0-5]%) *\))$`)
+var noAlpha = lazy.Regexp(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *(0|0?\.0([0-5]\d*)?|[0-5]%) *\))$`)
 
 func isTransparent(color string) bool {
-	return color == "transparent" || noAlpha.MatchString(color)
+	return color == "transparent" || noAlpha().MatchString(color)
 }

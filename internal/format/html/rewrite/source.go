@@ -1,20 +1,20 @@
 package rewrite
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
-var gutterName = regexp.MustCompile(`(?i)lines?[-_]?n(o|um|r)|gutter|blob-num|\b(ln[tr]?|lnum|gl)\b`)
+var gutterName = lazy.Regexp(`(?i)lines?[-_]?n(o|um|r)|gutter|blob-num|\b(ln[tr]?|lnum|gl)\b`)
 
 // isGutter reports whether n is marked as holding line numbers.
 func isGutter(n *html.Node) bool {
-	return dom.Has(n, "data-line-number") || dom.Has(n, "data-linenumber") || gutterName.MatchString(dom.Attr(n, "class"))
+	return dom.Has(n, "data-line-number") || dom.Has(n, "data-linenumber") || gutterName().MatchString(dom.Attr(n, "class"))
 }
 
 // isNumbers reports whether text has nothing but line numbers, if it has anything.
@@ -60,7 +60,7 @@ func sourceCells(table *html.Node) (lines []*html.Node) {
 				return nil
 			}
 		}
-		isIndented = isIndented || isCode && indentation.MatchString(dom.RawText(code))
+		isIndented = isIndented || isCode && indentation().MatchString(dom.RawText(code))
 		lines = append(lines, line)
 	}
 	if !isMarked && !isIndented {
@@ -69,7 +69,7 @@ func sourceCells(table *html.Node) (lines []*html.Node) {
 	return lines
 }
 
-var indentation = regexp.MustCompile(`^(\t|[ \x{a0}]{2})`)
+var indentation = lazy.Regexp(`^(\t|[ \x{a0}]{2})`)
 
 func isGutterCell(cell *html.Node) bool {
 	isMarked := func(n *html.Node) bool { return len(n.Attr) > 0 && isGutter(n) }

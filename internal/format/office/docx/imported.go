@@ -12,15 +12,14 @@ import (
 	"mime/quotedprintable"
 	"net/textproto"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	"github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
@@ -28,11 +27,9 @@ import (
 const maxMultipart = 3
 
 var (
-	mimeStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\w-]+:(?s:.*?)(?i:content-type):|^(?i:content-type):`)
-	})
+	mimeStart = lazy.Regexp(`^[\w-]+:(?s:.*?)(?i:content-type):|^(?i:content-type):`)
 	// pageTitle is no part of what Word imports.
-	pageTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<title[\s>].*?</title>`) })
+	pageTitle = lazy.Regexp(`(?is)<title[\s>].*?</title>`)
 )
 
 // imported writes a file that the document holds for Word to import in this place.

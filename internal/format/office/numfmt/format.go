@@ -3,11 +3,11 @@
 package numfmt
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 type kind int
@@ -137,9 +137,7 @@ func (s section) look() look {
 
 // misleading matches a prefix and a suffix, with a line end for the number, that would
 // make it read as another: by a digit beside it, or by a minus or a bracket before it.
-var misleading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\d\n|\n\d|^[\p{Sc} ]*-|-[\p{Sc} ]*\n|\([^)]*\n`)
-})
+var misleading = lazy.Regexp(`\d\n|\n\d|^[\p{Sc} ]*-|-[\p{Sc} ]*\n|\([^)]*\n`)
 
 // removeSign takes the minus or the brackets of a negative number out of the words around it.
 func (l *look) removeSign() {
@@ -154,4 +152,4 @@ func (l *look) removeSign() {
 }
 
 // minus matches a dash that is not inside a word, and has groups for what stands beside it.
-var minus = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\PL)[-−]|[-−]($|\PL)`) })
+var minus = lazy.Regexp(`(^|\PL)[-−]|[-−]($|\PL)`)

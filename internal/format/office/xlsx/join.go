@@ -2,10 +2,10 @@ package xlsx
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // maxJoined is the longest text that a cell can hold, in Excel.
@@ -22,11 +22,9 @@ type joiner struct {
 }
 
 // term has groups for a string, for the sheet, column and row of a cell, and for the opening of a list to join.
-var term = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(?:("(?:[^"]|"")*")` +
-		`|(?:('(?:[^']|'')+'|[\pL\pN_.]+)!)?(\$?[a-z]{1,3})(\$?\d+)\b` +
-		`|((?:(?:_xlfn\.)?CONCAT(?:ENATE)?)?\())`)
-})
+var term = lazy.Regexp(`(?i)^\s*(?:("(?:[^"]|"")*")` +
+	`|(?:('(?:[^']|'')+'|[\pL\pN_.]+)!)?(\$?[a-z]{1,3})(\$?\d+)\b` +
+	`|((?:(?:_xlfn\.)?CONCAT(?:ENATE)?)?\())`)
 
 func (j *joiner) startsWith(signs ...string) bool {
 	j.rest = strings.TrimLeft(j.rest, " \r\n")

@@ -1,12 +1,12 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // isCode reports whether the phrases of a line are typewritten, up to any comment.
@@ -56,7 +56,7 @@ func markCode(lines []line, pitch float32) {
 	}
 }
 
-var syntax = regexp.MustCompile(`^[a-z_].*(\w\(.*\)[:;]?|[{:;]| = .*)$|^[{}]`)
+var syntax = lazy.Regexp(`^[a-z_].*(\w\(.*\)[:;]?|[{:;]| = .*)$|^[{}]`)
 
 // isListing reports whether a paragraph is code in a font for prose: it has indented lines, and most have a program's syntax.
 func isListing(lines []line) bool {
@@ -67,7 +67,7 @@ func isListing(lines []line) bool {
 			return false
 		}
 		isIndented = isIndented || l.Left > lines[0].Left+l.size/2
-		if text := l.phrases[0].text(); syntax.MatchString(text) {
+		if text := l.phrases[0].text(); syntax().MatchString(text) {
 			statements++
 			calls += strings.Count(text, "(") + strings.Count(text, "=") + strings.Count(text, "{")
 		}

@@ -2,13 +2,13 @@ package layout
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A phrase is words on one line that only ordinary spaces part.
@@ -130,11 +130,11 @@ func (p phrase) isLeader() bool { return p.first().leader }
 
 func (p phrase) isLabel() bool { return strings.HasSuffix(p.last().Text, ":") }
 
-var marker = regexp.MustCompile(`^([(\[]?(\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)\]]|[A-Z\d]\d?(\.\d\d?){2,}\.?|[^\pL\pN])$`)
+var marker = lazy.Regexp(`^([(\[]?(\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)\]]|[A-Z\d]\d?(\.\d\d?){2,}\.?|[^\pL\pN])$`)
 
 // isMarker reports whether p is what stands before an item of a list or a note.
 func (p phrase) isMarker() bool {
-	return len(p.words) == 1 && (p.first().isScript() || marker.MatchString(p.first().Text))
+	return len(p.words) == 1 && (p.first().isScript() || marker().MatchString(p.first().Text))
 }
 
 // A row is the phrases at one height, from left to right.

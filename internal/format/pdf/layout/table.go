@@ -1,8 +1,9 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A table is rows of text that have been set in columns.
@@ -79,8 +80,8 @@ func (t *table) block() Block {
 }
 
 var (
-	amount = regexp.MustCompile(`^[^\pL\d]*\d[\d.,]*[^\pL\d]*$`)
-	year   = regexp.MustCompile(`^\D*(19|20)\d\d\D*$`)
+	amount = lazy.Regexp(`^[^\pL\d]*\d[\d.,]*[^\pL\d]*$`)
+	year   = lazy.Regexp(`^\D*(19|20)\d\d\D*$`)
 )
 
 // lacksTitles reports whether the first record is like the rest, as when a table goes on from the page before.
@@ -90,7 +91,7 @@ func (t *table) lacksTitles() bool {
 		headsFigures := slices.ContainsFunc(t.cells[1:], func(record [][]piece) bool { return isFilled(record[column]) && record[column][0].figure })
 		switch {
 		case column == 0 || !isFilled(cell) || !headsFigures:
-		case amount.MatchString(cell[0].text()) && !year.MatchString(cell[0].text()) && !cell[0].first().Bold:
+		case amount().MatchString(cell[0].text()) && !year().MatchString(cell[0].text()) && !cell[0].first().Bold:
 			amounts++
 		default:
 			words++

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 
 	"github.com/fetchmcp/fetchmcp/internal/fault"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // A source is the file that an instance reads.
@@ -33,7 +33,7 @@ func (s *source) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-var imageHead = regexp.MustCompile(`(?s)/Subtype\s*/Image\b.*stream\s*$`)
+var imageHead = lazy.Regexp(`(?s)/Subtype\s*/Image\b.*stream\s*$`)
 
 // startsImage reports whether the data of an image starts at offset.
 func (s *source) startsImage(offset int64) bool {
@@ -42,5 +42,5 @@ func (s *source) startsImage(offset int64) bool {
 	if _, err := s.ReaderAt.ReadAt(head, offset-int64(len(head))); err != nil {
 		return false
 	}
-	return imageHead.Match(head[max(bytes.LastIndex(head, []byte("obj")), 0):])
+	return imageHead().Match(head[max(bytes.LastIndex(head, []byte("obj")), 0):])
 }
