@@ -48,7 +48,7 @@ var publicName = lazy.Regexp(`(?i)^(accept|content-type|user-agent|.*version)$`)
 
 func (k *Keyring) addPairs(a *Account, in string, pairs []config.Pair) error {
 	for _, pair := range pairs {
-		value, err := k.readIf(!publicName().MatchString(pair.Name), pair.Value)
+		value, err := k.readIf(!publicName.MatchString(pair.Name), pair.Value)
 		if err != nil {
 			return err
 		}

@@ -73,7 +73,7 @@ func IsList(each string) bool { return jsonx.Valid(each) && gjson.Parse(each).Is
 var placeholder = lazy.Regexp(`\{item(?:[.\[][^{}]*)?\}`)
 
 // HasPlaceholder reports whether an item would stand somewhere in text.
-func HasPlaceholder(text string) bool { return placeholder().MatchString(text) }
+func HasPlaceholder(text string) bool { return placeholder.MatchString(text) }
 
 // field returns the part of the item that a placeholder names.
 func (item Item) field(name string) (gjson.Result, error) {
@@ -114,7 +114,7 @@ var ErrIsText = errors.New("is no placeholder")
 func (item Item) Replace(text string, spell Spelling) (string, error) {
 	var out strings.Builder
 	done := 0
-	for _, at := range placeholder().FindAllStringIndex(text, -1) {
+	for _, at := range placeholder.Get().FindAllStringIndex(text, -1) {
 		name := text[at[0]:at[1]]
 		value, err := item.field(name)
 		if err != nil {

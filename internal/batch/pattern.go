@@ -40,7 +40,7 @@ func (p Pattern) Fill(item Item) (Pattern, error) {
 	return p, cmp.Or(errs[:]...)
 }
 
-func isPlaceholder(text string) bool { return text != "" && placeholder().FindString(text) == text }
+func isPlaceholder(text string) bool { return text != "" && placeholder.Get().FindString(text) == text }
 
 // plainText is the [Spelling] of text. Null would drop a parameter, and with it perhaps a filter.
 func plainText(before string, value gjson.Result) (string, error) {
@@ -128,7 +128,7 @@ func (item Item) asValue(text string) (string, error) {
 
 // inBody fills a JSON body. Text such as {"id":{item}} is no JSON, so it came as a string, and would go as one.
 func (item Item) inBody(pattern gjson.Result) (gjson.Result, error) {
-	if HasPlaceholder(pattern.Str) && jsonx.IsContainer(placeholder().ReplaceAllString(pattern.Str, "0")) {
+	if HasPlaceholder(pattern.Str) && jsonx.IsContainer(placeholder.Get().ReplaceAllString(pattern.Str, "0")) {
 		return pattern, errors.New(`a placeholder in json needs quotes, as in {"id":"{item}"}; the item keeps its own type`)
 	}
 	return item.inJSON(pattern, item.asValue)

@@ -50,8 +50,8 @@ func IsGraphQL(ctx context.Context, client *fetch.Client, endpoint *url.URL, tim
 	if answers(body) {
 		return true
 	}
-	isNamed := graphQLName().MatchString(endpoint.Host + endpoint.Path)
-	if !isNamed && !graphQLAnswer().MatchString(body) {
+	isNamed := graphQLName.MatchString(endpoint.Host + endpoint.Path)
+	if !isNamed && !graphQLAnswer.MatchString(body) {
 		return false
 	}
 	status, body := ask(post(endpoint, graphql.Request{Query: probeQuery}))

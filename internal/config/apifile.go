@@ -17,7 +17,7 @@ var apiName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$`)
 
 // CheckAPIName says why an API cannot have this name.
 func CheckAPIName(name string) error {
-	if !apiName().MatchString(name) {
+	if !apiName.MatchString(name) {
 		return errors.New("an API's name is up to 32 letters, digits, - and _")
 	}
 	return nil
@@ -95,7 +95,7 @@ func (a *APIEntry) read(n node) error {
 var secretName = lazy.Regexp(`^[\w-]+$`)
 
 func checkSecretName(name string) error {
-	if !secretName().MatchString(name) {
+	if !secretName.MatchString(name) {
 		return errors.New("a secret's name is letters, digits, - and _")
 	}
 	return nil

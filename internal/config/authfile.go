@@ -113,7 +113,7 @@ func (a *Auth) readAWS(n node) error {
 	a.AWS = &AWS{}
 	intoScope := func(target *string, example string) func(node) error {
 		return parsed(func(text string) error {
-			if !scopePart().MatchString(text) {
+			if !scopePart.MatchString(text) {
 				return fmt.Errorf("it takes a name such as %s", example)
 			}
 			*target = text

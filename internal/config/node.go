@@ -27,7 +27,7 @@ func (f *file) node(n *yaml.Node, key string) node {
 	}
 	// To YAML, a placeholder without quotes is a mapping of one key to nothing.
 	hasOneKey := n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && len(n.Content) == 2
-	if hasOneKey && n.Content[1].Value == "" && placeholderKey().MatchString(n.Content[0].Value) {
+	if hasOneKey && n.Content[1].Value == "" && placeholderKey.MatchString(n.Content[0].Value) {
 		n = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: "{" + n.Content[0].Value + "}", Line: n.Line}
 	}
 	return node{n, f, key}
@@ -123,7 +123,7 @@ func (n node) members(visit func(name, value node) error) error {
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		name := n.file.node(pair[0], "")
-		name.key = strings.TrimPrefix(n.key+"."+plainKey().FindString(name.Value), ".")
+		name.key = strings.TrimPrefix(n.key+"."+plainKey.Get().FindString(name.Value), ".")
 		if seen[name.Value] {
 			return name.errorf("the key is there twice")
 		}

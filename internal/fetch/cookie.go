@@ -110,9 +110,9 @@ const maxPreference = 15
 // lang=en, which links hold too, not at all.
 func secretsOf(cookie session.Cookie) []string {
 	value := strings.Trim(cookie.Value, `"`)
-	isNamedSecret := sessionName().MatchString(cookie.Name) || policy.NamesASecret(cookie.Name)
+	isNamedSecret := sessionName.MatchString(cookie.Name) || policy.NamesASecret(cookie.Name)
 	isShort := len(value) < redact.MinLength
-	isPreference := !isNamedSecret && len(value) <= maxPreference && preference().MatchString(value)
+	isPreference := !isNamedSecret && len(value) <= maxPreference && preference.MatchString(value)
 	switch {
 	case value == "" || cookie.IsExpired():
 		return nil

@@ -24,7 +24,7 @@ func (c *control) write(text string) error {
 	if !mentionsSecret(text) {
 		return nil
 	}
-	reference := secretReference().FindStringSubmatch(text)
+	reference := secretReference.Get().FindStringSubmatch(text)
 	if reference == nil || !c.isPassword() {
 		return errMisplacedSecret
 	}

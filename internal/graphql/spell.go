@@ -16,11 +16,11 @@ var prose = lazy.Regexp(`"""(?s:\\"""|.)*?(?:"""|(?P<block>$))|"(?:\\.|[^"\\])*(
 // Spell writes item so that it stays one value when it follows the start of a document:
 // escaped inside a string, and as a literal among arguments. Anywhere else no value can stand, and isValue is false.
 func Spell(before string, item gjson.Result) (text string, isValue bool, _ error) {
-	matches := prose().FindAllStringSubmatchIndex(before, -1)
+	matches := prose.Get().FindAllStringSubmatchIndex(before, -1)
 	endsIn := func(group string) bool {
-		return len(matches) > 0 && matches[len(matches)-1][2*prose().SubexpIndex(group)] >= 0
+		return len(matches) > 0 && matches[len(matches)-1][2*prose.Get().SubexpIndex(group)] >= 0
 	}
-	bare := prose().ReplaceAllString(before, "")
+	bare := prose.Get().ReplaceAllString(before, "")
 	switch {
 	case endsIn("block"), endsIn("escape"):
 		return "", false, errors.New("an item cannot stand in a block string or after a backslash; give it as a variable")
@@ -49,7 +49,7 @@ func literal(v gjson.Result) string {
 	case v.IsObject():
 		for key, value := range v.All() {
 			name := key.Str
-			if !plainName().MatchString(name) {
+			if !plainName.MatchString(name) {
 				name = jsonx.Quote(name)
 			}
 			members = append(members, name+": "+literal(value))

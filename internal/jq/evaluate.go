@@ -18,7 +18,7 @@ const (
 
 func evaluate(o order) (Answer, error) {
 	t := o.Task
-	if strings.TrimSpace(t.Input) == "" && namesVariable().MatchString(t.Filter) {
+	if strings.TrimSpace(t.Input) == "" && namesVariable.MatchString(t.Filter) {
 		t.Input = "null"
 	}
 	variables, err := t.Variables.values()

@@ -37,7 +37,7 @@ var (
 // ReadsOnlyVariables reports whether filter reads some of the [Variables] and
 // none of its input. Such a filter runs once, whatever the body is.
 func ReadsOnlyVariables(filter string) bool {
-	if !namesVariable().MatchString(filter) || namesInputs().MatchString(filter) {
+	if !namesVariable.MatchString(filter) || namesInputs.MatchString(filter) {
 		return false
 	}
 	query, err := parse(filter)

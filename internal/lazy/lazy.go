@@ -6,7 +6,22 @@ import (
 	"sync"
 )
 
-// Regexp returns a function that compiles pattern on its first call. Like [regexp.MustCompile], it panics if it cannot.
-func Regexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+// A Pattern is a regular expression that is compiled on first use. It is safe for concurrent use.
+type Pattern struct {
+	source   string
+	once     sync.Once
+	compiled *regexp.Regexp
 }
+
+// Regexp returns the pattern for source. Unlike [sync.OnceValue], it lets the
+// compiler set a package's variable, so that no code runs for it at start-up.
+func Regexp(source string) *Pattern { return &Pattern{source: source} }
+
+// Get returns the compiled pattern. Like [regexp.MustCompile], it panics if there can be none.
+func (p *Pattern) Get() *regexp.Regexp {
+	p.once.Do(func() { p.compiled = regexp.MustCompile(p.source) })
+	return p.compiled
+}
+
+// MatchString reports whether text has a match.
+func (p *Pattern) MatchString(text string) bool { return p.Get().MatchString(text) }

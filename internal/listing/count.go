@@ -70,7 +70,7 @@ func (p *Page) skipped() (items int, isLate bool) {
 		return (number - 1) * size, true
 	}
 	for key := range p.Arguments {
-		if cursorArgument().MatchString(plain(key)) && p.Arguments.Get(key) != "" {
+		if cursorArgument.MatchString(plain(key)) && p.Arguments.Get(key) != "" {
 			return 0, true
 		}
 	}

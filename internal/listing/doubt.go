@@ -64,10 +64,10 @@ var (
 
 // mayBeCursor reports whether f's name hints at a cursor, or its value is a token that nothing explains.
 func mayBeCursor(f field) bool {
-	if f.value.Str == "" || wordsOrVersion().MatchString(f.value.Str) || notCursorLike().MatchString(f.name) {
+	if f.value.Str == "" || wordsOrVersion.MatchString(f.value.Str) || notCursorLike.MatchString(f.name) {
 		return false
 	}
-	return cursorLike().MatchString(f.name) || opaqueText().MatchString(f.value.Str) && !identifier().MatchString(f.name)
+	return cursorLike.MatchString(f.name) || opaqueText.MatchString(f.value.Str) && !identifier.MatchString(f.name)
 }
 
 // leadsOn reports whether a pointer is to a page that was not read.

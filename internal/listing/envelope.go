@@ -47,8 +47,8 @@ func isSure(f field) bool { return !f.isVague }
 
 // isRecord reports whether the envelope is a thing, such as an order, and no mere wrapper of a list.
 func (e envelope) isRecord() bool {
-	holdsResults := slices.ContainsFunc(e.lists, func(f field) bool { return resultKeys[f.name] })
-	return !holdsResults && slices.ContainsFunc(e.members, func(f field) bool { return recordKeys[f.name] })
+	holdsResults := slices.ContainsFunc(e.lists, func(f field) bool { return slices.Contains(resultKeys, f.name) })
+	return !holdsResults && slices.ContainsFunc(e.members, func(f field) bool { return slices.Contains(recordKeys, f.name) })
 }
 
 // hasDataBeside reports whether count is just one of several facts, such as the total among passed and failed.
@@ -57,7 +57,7 @@ func (e envelope) hasDataBeside(count field) bool {
 	textIsData := (holdsWords || count.name == "count") && !slices.ContainsFunc(e.lists, isJustAList)
 	return slices.ContainsFunc(e.members, func(f field) bool {
 		isData := f.value.Type == gjson.Number || f.value.Type == gjson.String && textIsData
-		return isData && !statusKeys[f.name] && !isBookkeeping(f.name)
+		return isData && !slices.Contains(statusKeys, f.name) && !isBookkeeping(f.name)
 	})
 }
 
@@ -70,7 +70,7 @@ func (f field) isSumOf(list field) bool {
 	total, _ := f.number()
 	var amounts []string // as gjson paths
 	for _, amount := range fieldsOf(list.firstItem(), "") {
-		if amount.value.Float() != 0 && !recordKeys[amount.name] {
+		if amount.value.Float() != 0 && !slices.Contains(recordKeys, amount.name) {
 			amounts = append(amounts, gjson.Escape(amount.key))
 		}
 	}

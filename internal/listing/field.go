@@ -94,7 +94,7 @@ func (f field) fitsRole() bool {
 	case moreFlag, lastFlag:
 		return f.isFlag()
 	case pointer, backPointer:
-		isData := wordsOrVersion().MatchString(f.value.Str) || f.value.IsObject() && !f.inSection
+		isData := wordsOrVersion.MatchString(f.value.Str) || f.value.IsObject() && !f.inSection
 		isCursor := !f.value.IsArray() && (!f.isVague || !isData)
 		return isCursor || linkIn(f) != ""
 	}

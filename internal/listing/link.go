@@ -21,9 +21,9 @@ var (
 
 // linkHeader returns the target of the first link with that relation, unless it is marked as having no results.
 func linkHeader(headers []string, relation string) string {
-	for _, link := range headerLink().FindAllStringSubmatch(strings.Join(headers, ","), -1) {
+	for _, link := range headerLink.Get().FindAllStringSubmatch(strings.Join(headers, ","), -1) {
 		parameters := url.Values{}
-		for _, parameter := range linkParameter().FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
+		for _, parameter := range linkParameter.Get().FindAllStringSubmatch(strings.ToLower(link[2]), -1) {
 			parameters.Add(parameter[1], strings.Trim(parameter[2], `"' `))
 		}
 		if slices.Contains(strings.Fields(parameters.Get("rel")), relation) && parameters.Get("results") != "false" {
@@ -37,7 +37,7 @@ func linkHeader(headers []string, relation string) string {
 var link = lazy.Regexp(`^(?:(?i:https?://|\.{0,2}/)[^\s?]*(?:\?\S.*|\?)?|[^\s?]*\?[^\s=]+(?:=.*)?)$`)
 
 // IsLink tells a link from a cursor and from prose.
-func IsLink(text string) bool { return link().MatchString(text) }
+func IsLink(text string) bool { return link.MatchString(text) }
 
 // linkIn returns the URL that a pointer is or holds, or "".
 func linkIn(f field) string {

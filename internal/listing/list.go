@@ -9,14 +9,14 @@ import (
 
 // isList reports whether f is an array of items, and not one that only stands beside them.
 func isList(f field, siblings []field) bool {
-	if !f.value.IsArray() || isLinkList(f) || troubles[f.name] {
+	if !f.value.IsArray() || isLinkList(f) || slices.Contains(troubles, f.name) {
 		return false
 	}
 	mayHoldItems := func(other field) bool {
-		isBeside := asides[other.name] || troubles[other.name] || isSection(other.name)
+		isBeside := slices.Contains(asides, other.name) || slices.Contains(troubles, other.name) || isSection(other.name)
 		return other.value.Type == gjson.JSON && !isBeside
 	}
-	return !asides[f.name] || !slices.ContainsFunc(siblings, mayHoldItems)
+	return !slices.Contains(asides, f.name) || !slices.ContainsFunc(siblings, mayHoldItems)
 }
 
 // isItemMap reports whether f holds items by their names: it has several objects, which all begin alike.
@@ -56,7 +56,7 @@ func (f field) length() (n int) {
 	return n
 }
 
-func isJustAList(f field) bool { return listKeys[f.name] }
+func isJustAList(f field) bool { return slices.Contains(listKeys, f.name) }
 
 func listsUnder(lists []field, holder string) []field {
 	return keep(lists, func(f field) bool { return isWithin(f.path, holder) })

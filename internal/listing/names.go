@@ -1,10 +1,10 @@
 package listing
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // plain returns a key as the patterns here read it: its letters in lower case, without a prefix such as "hydra:" or "@odata.".
@@ -16,8 +16,6 @@ func plain(key string) string {
 		return -1
 	}, strings.ToLower(key[strings.LastIndexAny(key, ":.")+1:]))
 }
-
-func names(pattern string) *regexp.Regexp { return regexp.MustCompile("^(?:" + pattern + ")$") }
 
 // A role is what a member says about a list.
 type role int
@@ -48,42 +46,43 @@ const (
 type meaning struct {
 	role    role
 	isVague bool
-	names   *regexp.Regexp
+	names   *lazy.Pattern
 }
 
-// vocabulary is compiled on first use, to spare start-up. A name that comes twice has the first role that its value fits.
-var vocabulary = sync.OnceValue(func() []meaning {
-	return []meaning{
-		{pointer, true, names(`next(?:id|key|start|number|` + things + `)?|after|marker|cursor|` + onward + `(?:cursor|token)`)},
-		{pointer, false, names(`next(?:page|continuation|key|start|` + things + `)?(?:` + handles + `|offset)|nextpage(?:number|key)?|continuation(?:token)?|continue|lastevaluatedkey`)},
-		{moreFlag, false, names(`(?:has|is)?more(?:pages|` + things + `)?(?:available)?|hasnext(?:page)?|istruncated`)},
-		{moreFlag, true, names(`truncated`)},
-		{lastFlag, false, names(`islast(?:page)?`)},
-		{lastFlag, true, names(`last`)},
-		{itemCount, true, names(`total|count|found|totalsize`)},
-		{itemCount, false, names(`(?:estimated)?total` + things + `?(?:count)?|` + things + `(?:total|count)|(?:nb|num|number|numberof)(?:found|hits|matched|results)`)},
-		{pageCount, false, names(`lastpage|nbpages`)},
-		{lastFlag, false, names(`lastpage`)},
-		{pageCount, true, names(`pages|totalpages|pagecount|numpages`)},
-		{offset, false, names(`offset|skip|startat|startindex`)},
-		{pointer, true, names(`offset`)},
-		{offset, true, names(`start`)},
-		{pageNumber, false, names(`page|pagenumber|pagenum|pageno|pageindex|currentpage`)},
-		{pageNumber, true, names(`number`)},
-		{pageSize, false, names(`limit|perpage|pagesize|pagelen|maxresults|maxkeys|` + things + `perpage`)},
-		{pageSize, true, names(`size`)},
-		{backPointer, false, names(`prev(?:ious)?(?:page)?` + handles + `?`)},
-	}
-})
+// In vocabulary, a name that comes twice has the first role that its value fits.
+var vocabulary = []meaning{
+	{pointer, true, lazy.Regexp(`^(?:next(?:id|key|start|number|` + things + `)?|after|marker|cursor|` + onward + `(?:cursor|token))$`)},
+	{pointer, false, lazy.Regexp(`^(?:next(?:page|continuation|key|start|` + things + `)?(?:` + handles + `|offset)|nextpage(?:number|key)?|continuation(?:token)?|continue|lastevaluatedkey)$`)},
+	{moreFlag, false, lazy.Regexp(`^(?:(?:has|is)?more(?:pages|` + things + `)?(?:available)?|hasnext(?:page)?|istruncated)$`)},
+	{moreFlag, true, lazy.Regexp(`^(?:truncated)$`)},
+	{lastFlag, false, lazy.Regexp(`^(?:islast(?:page)?)$`)},
+	{lastFlag, true, lazy.Regexp(`^(?:last)$`)},
+	{itemCount, true, lazy.Regexp(`^(?:total|count|found|totalsize)$`)},
+	{itemCount, false, lazy.Regexp(`^(?:(?:estimated)?total` + things + `?(?:count)?|` + things + `(?:total|count)|(?:nb|num|number|numberof)(?:found|hits|matched|results))$`)},
+	{pageCount, false, lazy.Regexp(`^(?:lastpage|nbpages)$`)},
+	{lastFlag, false, lazy.Regexp(`^(?:lastpage)$`)},
+	{pageCount, true, lazy.Regexp(`^(?:pages|totalpages|pagecount|numpages)$`)},
+	{offset, false, lazy.Regexp(`^(?:offset|skip|startat|startindex)$`)},
+	{pointer, true, lazy.Regexp(`^(?:offset)$`)},
+	{offset, true, lazy.Regexp(`^(?:start)$`)},
+	{pageNumber, false, lazy.Regexp(`^(?:page|pagenumber|pagenum|pageno|pageindex|currentpage)$`)},
+	{pageNumber, true, lazy.Regexp(`^(?:number)$`)},
+	{pageSize, false, lazy.Regexp(`^(?:limit|perpage|pagesize|pagelen|maxresults|maxkeys|` + things + `perpage)$`)},
+	{pageSize, true, lazy.Regexp(`^(?:size)$`)},
+	{backPointer, false, lazy.Regexp(`^(?:prev(?:ious)?(?:page)?` + handles + `?)$`)},
+}
 
 // stems has a part of every name in the vocabulary, which most keys are thus spared.
-var stems = strings.Fields("next prev token marker cursor after continu last more trunc total count found nb num page offset skip start limit max size")
+var stems = []string{
+	"next", "prev", "token", "marker", "cursor", "after", "continu", "last", "more", "trunc", "total",
+	"count", "found", "nb", "num", "page", "offset", "skip", "start", "limit", "max", "size",
+}
 
 func meaningsOf(name string) (meanings []meaning) {
 	if !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) }) {
 		return nil
 	}
-	for _, m := range vocabulary() {
+	for _, m := range vocabulary {
 		if m.names.MatchString(name) {
 			meanings = append(meanings, m)
 		}
@@ -93,42 +92,41 @@ func meaningsOf(name string) (meanings []meaning) {
 
 func meaningOf(name string) meaning { return append(meaningsOf(name), meaning{})[0] }
 
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
-
 var (
 	// pagingSections hold nothing but the paging, and aboutSections whatever a body says of itself.
-	pagingSections = set("links link paging pagination pager page pages pageinfo pageable cursor cursors")
-	aboutSections  = set("meta metadata responsemetadata info resultinfo view d searchinformation")
+	pagingSections = []string{"links", "link", "paging", "pagination", "pager", "page", "pages", "pageinfo", "pageable", "cursor", "cursors"}
+	aboutSections  = []string{"meta", "metadata", "responsemetadata", "info", "resultinfo", "view", "d", "searchinformation"}
 	// listKeys say of an array only that it is the answer, and resultKeys that no record would have it.
-	listKeys   = set("results hits items data value values records rows entries list")
-	resultKeys = set("results hits entry")
+	listKeys   = []string{"results", "hits", "items", "data", "value", "values", "records", "rows", "entries", "list"}
+	resultKeys = []string{"results", "hits", "entry"}
 	// asides are arrays that stand beside a list, and troubles are never one.
-	asides   = set("links link columns fields headers sort facets filters included")
-	troubles = set("errors warnings failures")
+	asides   = []string{"links", "link", "columns", "fields", "headers", "sort", "facets", "filters", "included"}
+	troubles = []string{"errors", "warnings", "failures"}
 	// recordKeys show that an object is a thing, such as an order, and no mere wrapper of a list.
-	recordKeys = set("id uuid name title slug sku number order orderid ordernumber cartid invoice invoiceid invoicenumber customer currency subtotal tax shipping")
+	recordKeys = []string{
+		"id", "uuid", "name", "title", "slug", "sku", "number", "order", "orderid", "ordernumber",
+		"cartid", "invoice", "invoiceid", "invoicenumber", "customer", "currency", "subtotal", "tax", "shipping",
+	}
 	// statusKeys hold what is about the answer, and is no data.
-	statusKeys = set("code status statuscode message kind object type query version time timestamp maxscore")
+	statusKeys = []string{
+		"code", "status", "statuscode", "message", "kind", "object",
+		"type", "query", "version", "time", "timestamp", "maxscore",
+	}
 )
 
-func isSection(name string) bool { return pagingSections[name] || aboutSections[name] }
-
-func isBookkeeping(name string) bool {
-	return meaningOf(name).role != noRole || bookkeeping().MatchString(name)
+func isSection(name string) bool {
+	return slices.Contains(pagingSections, name) || slices.Contains(aboutSections, name)
 }
 
+func isBookkeeping(name string) bool {
+	return meaningOf(name).role != noRole || bookkeeping.MatchString(name)
+}
+
+const (
+	positionWords = `(?:page|offset|start|end|first|last|next|prev|previous|self|current|from|to|before|after|number|count|remaining|empty|` + handles + `)`
+	fillerWords   = `(?:has|is|of|at|id|key|index|item|continuation|scroll|` + things + `)`
+	requestWords  = `(?:request|trace|correlation)id|etag|took|.*(?:elapsed|duration|(?:query|processing|execution|response)time).*|ok|success|errors?|warnings?|incomplete(?:results|search)|timedout`
+)
+
 // bookkeeping matches the names of values that are expected to change from page to page.
-var bookkeeping = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		position = `(?:page|offset|start|end|first|last|next|prev|previous|self|current|from|to|before|after|number|count|remaining|empty|` + handles + `)`
-		filler   = `(?:has|is|of|at|id|key|index|item|continuation|scroll|` + things + `)`
-		request  = `(?:request|trace|correlation)id|etag|took|.*(?:elapsed|duration|(?:query|processing|execution|response)time).*|ok|success|errors?|warnings?|incomplete(?:results|search)|timedout`
-	)
-	return names(filler + `*` + position + `(?:` + position + `|` + filler + `)*|` + request)
-})
+var bookkeeping = lazy.Regexp(`^(?:` + fillerWords + `*` + positionWords + `(?:` + positionWords + `|` + fillerWords + `)*|` + requestWords + `)$`)

@@ -108,7 +108,7 @@ func (p *Page) signsAmong(fields []field, depth int) (signs []field) {
 		case isLinkList(f):
 			signs = append(signs, linksIn(f)...)
 		case f.value.IsObject() && isSection(f.name) && depth < maxDepth:
-			p.envelopes[f.path] = pagingSections[f.name]
+			p.envelopes[f.path] = slices.Contains(pagingSections, f.name)
 			// A section speaks of its parent's list, though it may hold an array of its own.
 			p.signs = slices.DeleteFunc(p.signs, func(sign field) bool { return sign.holder == f.path })
 			signs = append(signs, p.signsAmong(fieldsOf(f.value, f.path), depth+1)...)
@@ -126,7 +126,7 @@ var headerPrefix = lazy.Regexp(`^(?:x-)?(?:\w\w-|pagination-)?`)
 func (p *Page) readHeaders() {
 	for _, key := range slices.Sorted(maps.Keys(p.Header)) {
 		lower, text := strings.ToLower(key), p.Header.Get(key)
-		name := plain(headerPrefix().ReplaceAllString(lower, ""))
+		name := plain(headerPrefix.Get().ReplaceAllString(lower, ""))
 		if lower == "content-range" && !strings.HasPrefix(text, "bytes") {
 			name, text = "total", text[strings.LastIndexByte(text, '/')+1:]
 		}

@@ -44,7 +44,7 @@ func (p *Page) EndsWith(next string, step, previous url.Values) bool {
 	written := strings.NewReplacer(" ", "", `"`, "", "}", ",").Replace
 	var lacksCursor, lacksAny, hasPosition, hasNews bool
 	for name := range step {
-		value, isPosition := step.Get(name), positions().MatchString(plain(name))
+		value, isPosition := step.Get(name), positions.MatchString(plain(name))
 		isConstant := strings.Contains(written(next), written(name+":"+value+",")) || meaningOf(plain(name)).role == pageSize
 		switch {
 		case value == "" && previous.Get(name) != "":

@@ -25,7 +25,7 @@ func (p *Page) nextByPointer(f field) string {
 	if f.value.IsObject() && f.isVague {
 		return f.path + " | del(.link, .href, .url, .uri)"
 	}
-	name := nextPrefix().ReplaceAllString(f.key, "")
+	name := nextPrefix.Get().ReplaceAllString(f.key, "")
 	switch _, isNumber := f.number(); {
 	case name == "" && isNumber:
 		name = "page"
@@ -34,7 +34,7 @@ func (p *Page) nextByPointer(f field) string {
 	case f.name == "nexttoken", name == f.key:
 		name = f.key
 	case p.IsXML || f.isHeader:
-		name = strings.ToLower(strings.ReplaceAll(innerUpper().ReplaceAllString(name, "-$0"), "--", "-"))
+		name = strings.ToLower(strings.ReplaceAll(innerUpper.Get().ReplaceAllString(name, "-$0"), "--", "-"))
 	default:
 		name = strings.ToLower(name[:1]) + name[1:]
 	}
@@ -45,7 +45,7 @@ func (p *Page) nextByPointer(f field) string {
 func (p *Page) nextByFlag(f field) string {
 	if section := strings.TrimSuffix(f.path, jsonx.KeyStep(f.key)); strings.HasSuffix(section, ".pageInfo") {
 		variable := "after"
-		if match := afterVariable().FindStringSubmatch(p.Arguments.Get("query")); match != nil {
+		if match := afterVariable.Get().FindStringSubmatch(p.Arguments.Get("query")); match != nil {
 			variable = match[1]
 		}
 		return section + " | select(.hasNextPage) | {variables: " + arguments(variable, ".endCursor") + "}"

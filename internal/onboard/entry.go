@@ -42,7 +42,7 @@ func NewEntry(name, baseURL string, flags config.AddFlags) (*Entry, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the base URL: %w", err)
-	case documentName().MatchString(base.Path):
+	case documentName.MatchString(base.Path):
 		return nil, errors.New("that URL is a document's: give it with --openapi, and the API's own as the base URL")
 	case flags.OpenAPI != "" && flags.GraphQL != "":
 		return nil, errors.New("an API has --openapi or --graphql, and not both")

@@ -53,10 +53,10 @@ func splice(text string, e *Entry, mayReplace bool) (string, error) {
 		draft = putAtEnd(text, e, strings.Repeat(" ", root.Column-1))
 	case len(apis.value.Content) == 0 && isFlow(root):
 		before, after := cutAt(text, apis.value)
-		draft = before + "{" + e.inline() + "}" + nothing().ReplaceAllString(after, "")
+		draft = before + "{" + e.inline() + "}" + nothing.Get().ReplaceAllString(after, "")
 	case len(apis.value.Content) == 0:
 		before, after := cutAt(text, apis.value)
-		draft = putUnder(strings.TrimRight(before, " ")+nothing().ReplaceAllString(after, ""), apis, e)
+		draft = putUnder(strings.TrimRight(before, " ")+nothing.Get().ReplaceAllString(after, ""), apis, e)
 	case isFlow(apis.value):
 		return putInBraces(text, apis.value, e)
 	default:
@@ -127,7 +127,7 @@ var documentMarker = lazy.Regexp(`^(---|\.\.\.)\s*$`)
 func putAtEnd(text string, e *Entry, margin string) string {
 	lines := slices.Collect(strings.Lines(text))
 	end := len(lines)
-	if end > 1 && documentMarker().MatchString(lines[end-1]) {
+	if end > 1 && documentMarker.MatchString(lines[end-1]) {
 		end--
 	}
 	return replaceLines(lines, end, end, append([]string{margin + apisKey + ":"}, e.lines(margin+usualStep, usualStep)...))

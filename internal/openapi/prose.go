@@ -32,7 +32,7 @@ func plain(description string) string {
 		return strings.TrimSpace(description)
 	}
 	if strings.Contains(description, "<li>") {
-		description = itemParagraph().ReplaceAllString(description, "<li>")
+		description = itemParagraph.Get().ReplaceAllString(description, "<li>")
 	}
 	closed := map[string]bool{}
 	for _, after := range strings.Split(description, "</")[1:] {
@@ -40,8 +40,8 @@ func plain(description string) string {
 		closed[name] = true
 	}
 	var target string // of the open link
-	text := markup().ReplaceAllStringFunc(description, func(match string) string {
-		name := markup().FindStringSubmatch(match)[1]
+	text := markup.Get().ReplaceAllStringFunc(description, func(match string) string {
+		name := markup.Get().FindStringSubmatch(match)[1]
 		marks, isKnown := tagMarks[strings.ToLower(name)]
 		isBlock := isKnown && name != "code" && name != "table"
 		isInline := closed[name] && name == strings.ToLower(name)
@@ -54,8 +54,8 @@ func plain(description string) string {
 			return match
 		case name == "a" && !isEnd:
 			target = ""
-			if linkTarget().MatchString(match) {
-				target = " (" + html.UnescapeString(linkTarget().FindStringSubmatch(match)[1]) + ")"
+			if linkTarget.MatchString(match) {
+				target = " (" + html.UnescapeString(linkTarget.Get().FindStringSubmatch(match)[1]) + ")"
 			}
 			return ""
 		case name == "a":
@@ -65,5 +65,5 @@ func plain(description string) string {
 		}
 		return marks[0]
 	})
-	return strings.TrimSpace(blankLines().ReplaceAllString(text, "\n\n"))
+	return strings.TrimSpace(blankLines.Get().ReplaceAllString(text, "\n\n"))
 }

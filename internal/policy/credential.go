@@ -83,4 +83,4 @@ func (cs Credentials) Origins() []string {
 var secretName = lazy.Regexp(`(?i)(token|secret|password|passwd|key|signature|credential|assertion|^sig|^code|^auth|^jwt)$`)
 
 // NamesASecret guesses from a parameter's name that its value is one.
-func NamesASecret(name string) bool { return secretName().MatchString(name) }
+func NamesASecret(name string) bool { return secretName.MatchString(name) }

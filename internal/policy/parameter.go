@@ -82,7 +82,7 @@ func (r Request) checkPlainBody() error {
 
 // checkCharset refuses those, such as UTF-7, in which ASCII may be spelled otherwise.
 func checkCharset(contentType string) error {
-	for _, found := range charsetParameter().FindAllStringSubmatch(strings.ToLower(contentType), -1) {
+	for _, found := range charsetParameter.Get().FindAllStringSubmatch(strings.ToLower(contentType), -1) {
 		if !slices.Contains([]string{"utf-8", "utf8", "us-ascii", "iso-8859-1", "windows-1252"}, found[1]) {
 			return errors.New("its body is not in UTF-8")
 		}
@@ -145,7 +145,7 @@ func nameOfPart(part *multipart.Part) (name string, isClear bool) {
 		return part.Header.Get("Content-Id"), true // as Rack names it
 	}
 	_, parameters, err := mime.ParseMediaType(dispositions[0])
-	if err != nil || len(dispositions) > 1 || unclearName().MatchString(dispositions[0]) {
+	if err != nil || len(dispositions) > 1 || unclearName.MatchString(dispositions[0]) {
 		return parameters["name"], false
 	}
 	coding := strings.ToLower(part.Header.Get("Content-Transfer-Encoding"))

@@ -36,11 +36,11 @@ var (
 // write, or * for any. In a name or a segment * stands for any text, and ** stands
 // for any number of segments.
 func ParseRoute(text string) (Route, error) {
-	if parts := fieldRule().FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
+	if parts := fieldRule.Get().FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
 		field := rootField{strings.ToLower(parts[1]), parts[2]}
 		return Route{text: field.String(), field: field}, nil
 	}
-	parts := pathRule().FindStringSubmatch(strings.TrimSpace(text))
+	parts := pathRule.Get().FindStringSubmatch(strings.TrimSpace(text))
 	if parts == nil {
 		return Route{}, fmt.Errorf("%q is not a rule; write one method or *, and a path, as in \"GET /repos/*/issues/**\", "+
 			"or query or mutation, and one root field", text)

@@ -51,7 +51,7 @@ func newIndex(name string, subjects []subject) *Index {
 	add := func(field fieldSet, texts ...string) {
 		for _, text := range texts {
 			if strings.Contains(text, "://") {
-				text = link().ReplaceAllString(text, "")
+				text = link.Get().ReplaceAllString(text, "")
 			}
 			for _, word := range known.of(text) {
 				fields[word] |= field
@@ -64,7 +64,7 @@ func newIndex(name string, subjects []subject) *Index {
 		vocabulary := s.vocabulary()
 		add(inTitle, s.title)
 		add(inName, s.id, name)
-		add(inPath, placeholder().ReplaceAllString(s.path, " "))
+		add(inPath, placeholder.Get().ReplaceAllString(s.path, " "))
 		add(inTag, s.tags...)
 		add(inResult, vocabulary.Result...)
 		add(inDescription, content.Cut(s.description, maxDescription))

@@ -22,11 +22,11 @@ var formality = lazy.Regexp(`^(v?\d[\w-]*|json|xml)?$`)
 func routeOf(path string) route {
 	var r route
 	// Remote calls are written as chat.postMessage, jobs/{id}:cancel or #Action=RunInstances.
-	for _, segment := range strings.FieldsFunc(placeholder().ReplaceAllString(path, "/{/"), func(r rune) bool { return strings.ContainsRune("/.:#=", r) }) {
+	for _, segment := range strings.FieldsFunc(placeholder.Get().ReplaceAllString(path, "/{/"), func(r rune) bool { return strings.ContainsRune("/.:#=", r) }) {
 		switch {
 		case segment == "{":
 			r.values, r.endsInValue = r.values+1, true
-		case !formality().MatchString(segment):
+		case !formality.MatchString(segment):
 			r.fixed, r.endsInValue = append(r.fixed, segment), false
 		}
 	}

@@ -21,16 +21,16 @@ var (
 // first part that it could be, of those that have not been found.
 func parseDate(text string) (_ time.Time, ok bool) {
 	var clock, day, month, year []string
-	for _, token := range dateDelimiters().Split(text, -1) {
+	for _, token := range dateDelimiters.Get().Split(text, -1) {
 		switch {
-		case clock == nil && timeToken().MatchString(token):
-			clock = timeToken().FindStringSubmatch(token)
-		case day == nil && dayToken().MatchString(token):
-			day = dayToken().FindStringSubmatch(token)
-		case month == nil && monthToken().MatchString(token):
-			month = monthToken().FindStringSubmatch(token)
-		case year == nil && yearToken().MatchString(token):
-			year = yearToken().FindStringSubmatch(token)
+		case clock == nil && timeToken.MatchString(token):
+			clock = timeToken.Get().FindStringSubmatch(token)
+		case day == nil && dayToken.MatchString(token):
+			day = dayToken.Get().FindStringSubmatch(token)
+		case month == nil && monthToken.MatchString(token):
+			month = monthToken.Get().FindStringSubmatch(token)
+		case year == nil && yearToken.MatchString(token):
+			year = yearToken.Get().FindStringSubmatch(token)
 		}
 	}
 	if min(len(clock), len(day), len(month), len(year)) == 0 {

@@ -48,7 +48,7 @@ func xmlCharset(head []byte) string {
 	case !bytes.Contains(head, []byte("<?xml")):
 		return ""
 	}
-	declared := xmlDeclaration().FindSubmatch(head)
+	declared := xmlDeclaration.Get().FindSubmatch(head)
 	if declared == nil || bytes.HasPrefix(bytes.ToLower(declared[1]), []byte("utf-16")) {
 		return ""
 	}

@@ -97,7 +97,7 @@ func (a *jobArgs) checkEach() error {
 		}
 	}
 	for name, filter := range map[string]string{"edit": a.edit, "until": a.until, "jq": a.JQ, "next": a.paging.Next} {
-		if slices.ContainsFunc(jqString().FindAllString(filter, -1), batch.HasPlaceholder) {
+		if slices.ContainsFunc(jqString.Get().FindAllString(filter, -1), batch.HasPlaceholder) {
 			return fmt.Errorf(`an item does not stand in %s, which is jq: write $item, or "\($item.name)" within a string`, name)
 		}
 	}

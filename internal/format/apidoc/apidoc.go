@@ -38,7 +38,7 @@ var (
 func isJSON(src format.Source) bool {
 	hasVersion := func(key string) bool {
 		// All JSON comes this way, and a search is much quicker than a parse.
-		return bytes.Contains(src.Data, []byte(key+`"`)) && version().MatchString(gjson.GetBytes(src.Data, key).Raw)
+		return bytes.Contains(src.Data, []byte(key+`"`)) && version.MatchString(gjson.GetBytes(src.Data, key).Raw)
 	}
 	return bytes.HasPrefix(bytes.TrimSpace(src.Data), []byte("{")) && slices.ContainsFunc(versionKeys, hasVersion) && plain.JSON.Is(src)
 }
@@ -50,7 +50,7 @@ func isYAML(src format.Source) bool {
 	for line := range bytes.Lines(src.Data) {
 		key, value, _ := bytes.Cut(line, []byte(":"))
 		if slices.Contains(versionKeys, string(bytes.Trim(key, `"'`))) {
-			return version().Match(bytes.TrimSpace(value))
+			return version.Get().Match(bytes.TrimSpace(value))
 		}
 	}
 	return false

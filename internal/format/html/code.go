@@ -61,7 +61,7 @@ func isListing(pre *html.Node, text string) bool {
 	if len(links) == 0 || language(pre) != "" {
 		return false
 	}
-	return slices.ContainsFunc(links, namesItsFile) || !callOrStatement().MatchString(text) && dom.First(pre, dom.Is(atom.Code)) == nil
+	return slices.ContainsFunc(links, namesItsFile) || !callOrStatement.MatchString(text) && dom.First(pre, dom.Is(atom.Code)) == nil
 }
 
 var callOrStatement = lazy.Regexp(`(?m)\w\(|[{};]$| :?= `)

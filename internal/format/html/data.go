@@ -26,7 +26,7 @@ var (
 // largestData finds the largest of a page's JSON scripts.
 func (m metadata) largestData() (data scriptData) {
 	for _, n := range m[atom.Script] {
-		if !jsonType().MatchString(dom.Attr(n, "type")) {
+		if !jsonType.MatchString(dom.Attr(n, "type")) {
 			continue
 		}
 		size := 0
@@ -37,7 +37,7 @@ func (m metadata) largestData() (data scriptData) {
 			continue
 		}
 		data = scriptData{fmt.Sprintf("script[type='%s']", dom.Attr(n, "type")), size}
-		if id := dom.Attr(n, "id"); plainID().MatchString(id) {
+		if id := dom.Attr(n, "id"); plainID.MatchString(id) {
 			data.selector = "script#" + id
 		}
 	}

@@ -78,7 +78,7 @@ func proseOf(w *markdown.Writer, b layout.Block) string {
 		return w.Target(b.Spans[0].Link)
 	}
 	line := w.Inline(b.Spans)
-	if markup().MatchString(line) {
+	if markup.MatchString(line) {
 		return `\` + line
 	}
 	text := b.Spans[0].Text

@@ -30,8 +30,8 @@ func (s *scene) fontOf(handle int) *font {
 	if s.fonts[handle] == nil {
 		name := s.Bytes("FPDFFont_GetBaseFontName", handle)
 		s.fonts[handle] = &font{
-			bold:       boldName().MatchString(name) || max(s.Call("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
-			namedFixed: fixedName().MatchString(name),
+			bold:       boldName.MatchString(name) || max(s.Call("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
+			namedFixed: fixedName.MatchString(name),
 			nameless:   name == "",
 		}
 	}

@@ -82,7 +82,7 @@ func isColumnOfDecimals(text string) bool {
 	isSplit := func(row Row) bool {
 		value := strings.TrimSpace(row.cell(0).Text)
 		hasOtherSeparator := len(row.Cells) > 1 || strings.ContainsAny(value, "\t|")
-		return hasOtherSeparator || hasComma(row) && !amount().MatchString(value)
+		return hasOtherSeparator || hasComma(row) && !amount.MatchString(value)
 	}
 	if len(rows) < 2 || !slices.ContainsFunc(rows[1:], hasComma) {
 		return false
@@ -100,7 +100,7 @@ func fit(rows []Row, separator byte, loose int) float64 {
 	for _, row := range rows {
 		switch width := len(row.Cells); {
 		case row.isRemark():
-		case width == 1, separator == ',' && decimalComma().MatchString(strings.Join(row.texts(), ",")):
+		case width == 1, separator == ',' && decimalComma.MatchString(strings.Join(row.texts(), ",")):
 			whole++
 		default:
 			widths[width]++

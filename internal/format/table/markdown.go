@@ -38,7 +38,7 @@ func grids(text string) (all []grid) {
 		case isTable:
 			last := &all[len(all)-1]
 			last.lines = append(last.lines, bare)
-		case open.lines != nil && headerRule().MatchString(bare):
+		case open.lines != nil && headerRule.MatchString(bare):
 			all, isTable = append(all, open), true
 		default:
 			open = grid{start, []string{bare}}
@@ -52,7 +52,7 @@ func withoutLead(line string) string {
 	if strings.HasPrefix(line, "|") {
 		return strings.TrimSpace(line)
 	}
-	rest := strings.TrimSpace(line[len(lineLead().FindString(line)):])
+	rest := strings.TrimSpace(line[len(lineLead.Get().FindString(line)):])
 	hasOuterBars := strings.HasPrefix(rest, "|") && strings.HasSuffix(rest, "|")
 	if strings.Contains(rest, "|") && !hasOuterBars {
 		return strings.TrimSpace(strings.TrimLeft(line, " \t>"))
@@ -89,11 +89,11 @@ func plain(cell string) string {
 	if !strings.ContainsAny(cell, "`[*<") {
 		return cell
 	}
-	return inlineMark().ReplaceAllStringFunc(cell, func(marked string) string {
+	return inlineMark.Get().ReplaceAllStringFunc(cell, func(marked string) string {
 		if strings.HasPrefix(marked, "<br") {
 			return "\n"
 		}
-		groups := inlineMark().FindStringSubmatch(marked)[1:]
+		groups := inlineMark.Get().FindStringSubmatch(marked)[1:]
 		inside := strings.Join(groups, "") // only one has matched
 		if strings.Join(groups[:groupsOfCode], "") != "" {
 			return inside

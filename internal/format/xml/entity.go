@@ -29,7 +29,7 @@ var (
 func entities(doctype xml.Directive, data []byte) (map[string]string, error) {
 	e := expander{values: maps.Clone(xml.HTMLEntity), room: maxEntityGrowth}
 	declared := map[string]bool{}
-	for _, match := range entityDeclaration().FindAllStringSubmatch(string(doctype), -1) {
+	for _, match := range entityDeclaration.Get().FindAllStringSubmatch(string(doctype), -1) {
 		name, quoted := match[1], match[2]
 		if declared[name] { // the first declaration binds
 			continue
@@ -42,7 +42,7 @@ func entities(doctype xml.Directive, data []byte) (map[string]string, error) {
 	}
 	// Package xml expands a whole run of text at once, so the uses are counted first.
 	for rest := data; len(declared) > 0 && e.room >= 0; {
-		at := reference().FindIndex(rest)
+		at := reference.Get().FindIndex(rest)
 		if at == nil {
 			break
 		}
@@ -63,7 +63,7 @@ type expander struct {
 
 func (e *expander) define(name, text string) {
 	isKnown := true
-	value := reference().ReplaceAllStringFunc(text, func(ref string) string {
+	value := reference.Get().ReplaceAllStringFunc(text, func(ref string) string {
 		value, ok := e.values[ref[1:len(ref)-1]]
 		if !ok {
 			value = html.UnescapeString(ref)
@@ -86,7 +86,7 @@ func withoutForbidden(data []byte) []byte {
 		isControl := r < ' ' && !strings.ContainsRune(blanks, r)
 		return isControl || r == '\uFFFE' || r == '\uFFFF'
 	}
-	data = reference().ReplaceAllFunc(data, func(ref []byte) []byte {
+	data = reference.Get().ReplaceAllFunc(data, func(ref []byte) []byte {
 		if ref[1] == '#' && strings.ContainsFunc(html.UnescapeString(string(ref)), isForbidden) {
 			return []byte("\uFFFD")
 		}

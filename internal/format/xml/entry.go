@@ -42,7 +42,7 @@ func plain(field *node) string {
 	case "text", "xhtml":
 		return text
 	default:
-		return oneLine(reference().ReplaceAllStringFunc(text, html.UnescapeString))
+		return oneLine(reference.Get().ReplaceAllStringFunc(text, html.UnescapeString))
 	}
 }
 

@@ -31,10 +31,10 @@ func kindOf(page *html.Node) (kind pageKind) {
 		case len(n.Attr) == 0:
 		case n.DataAtom == atom.Meta && dom.Attr(n, "property") == "og:type" && dom.Attr(n, "content") == "article":
 			kind = max(kind, article)
-		case n.DataAtom == atom.Meta && dom.Attr(n, "name") == "generator" && manualTool().MatchString(dom.Attr(n, "content")):
+		case n.DataAtom == atom.Meta && dom.Attr(n, "name") == "generator" && manualTool.MatchString(dom.Attr(n, "content")):
 			return manual
 		case n.DataAtom == atom.Script && n.FirstChild != nil && dom.Attr(n, "type") == "application/ld+json":
-			for _, match := range typeKey().FindAllStringSubmatch(n.FirstChild.Data, -1) {
+			for _, match := range typeKey.Get().FindAllStringSubmatch(n.FirstChild.Data, -1) {
 				kind = max(kind, schemaKind(match[1]))
 			}
 		case dom.HasClass(n, "hentry", "h-entry"):

@@ -56,7 +56,7 @@ func isMarkedNumber(n *html.Node) bool {
 		return false
 	}
 	isUncopied := dom.Style(n, "user-select") == "none" || dom.HasClass(n, "select-none") || dom.Attr(n, "aria-hidden") == "true"
-	return isUncopied || gutterName().MatchString(dom.Attr(n, "class"))
+	return isUncopied || gutterName.MatchString(dom.Attr(n, "class"))
 }
 
 // takeNumber reports whether n, which starts a line, is a number, and deals with it.

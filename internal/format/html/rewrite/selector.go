@@ -108,7 +108,7 @@ func withoutStates(selector string) string {
 	if !dom.HasWord(selector, stateWords...) {
 		return selector
 	}
-	return state().ReplaceAllStringFunc(selector, func(part string) string {
+	return state.Get().ReplaceAllStringFunc(selector, func(part string) string {
 		if dom.HasWord(part, stateWords...) && !strings.Contains(part, "false") {
 			return ":not(_)" // about as specific as the state, and true of every element
 		}

@@ -102,7 +102,7 @@ func passesOnWideScreen(test string) bool {
 	case "", "all", "screen", "onlyscreen", "notprint", "(prefers-color-scheme:light)":
 		return true
 	}
-	match := widthTest().FindStringSubmatch(test)
+	match := widthTest.Get().FindStringSubmatch(test)
 	if match == nil {
 		return false
 	}

@@ -67,10 +67,10 @@ var (
 
 // isOutOfSight reports whether s clips an element away or moves it off the screen.
 func (s *style) isOutOfSight() bool {
-	if s.has(clip) && emptyClip().MatchString(s.values[clip]) {
+	if s.has(clip) && emptyClip.MatchString(s.values[clip]) {
 		return true
 	}
-	if s.has(transform) && !s.has(motion) && noScale().MatchString(s.values[transform]) {
+	if s.has(transform) && !s.has(motion) && noScale.MatchString(s.values[transform]) {
 		return true
 	}
 	for _, p := range []property{left, top, right, bottom, margin, textIndent, transform} {
@@ -124,5 +124,5 @@ func (i ink) under(s *style) ink {
 var noAlpha = lazy.Regexp(`^(#[0-9a-f]{3}0|#[0-9a-f]{6}00|(rgb|hsl)a?\((([^,]+,){3}|.+/) *(0|0?\.0([0-5]\d*)?|[0-5]%) *\))$`)
 
 func isTransparent(color string) bool {
-	return color == "transparent" || noAlpha().MatchString(color)
+	return color == "transparent" || noAlpha.MatchString(color)
 }

@@ -14,7 +14,7 @@ var gutterName = lazy.Regexp(`(?i)lines?[-_]?n(o|um|r)|gutter|blob-num|\b(ln[tr]
 
 // isGutter reports whether n is marked as holding line numbers.
 func isGutter(n *html.Node) bool {
-	return dom.Has(n, "data-line-number") || dom.Has(n, "data-linenumber") || gutterName().MatchString(dom.Attr(n, "class"))
+	return dom.Has(n, "data-line-number") || dom.Has(n, "data-linenumber") || gutterName.MatchString(dom.Attr(n, "class"))
 }
 
 // isNumbers reports whether text has nothing but line numbers, if it has anything.
@@ -60,7 +60,7 @@ func sourceCells(table *html.Node) (lines []*html.Node) {
 				return nil
 			}
 		}
-		isIndented = isIndented || isCode && indentation().MatchString(dom.RawText(code))
+		isIndented = isIndented || isCode && indentation.MatchString(dom.RawText(code))
 		lines = append(lines, line)
 	}
 	if !isMarked && !isIndented {

@@ -61,7 +61,7 @@ func (s *story) readImported(name string) (*document.Document, error) {
 		return nil, errors.New("it is RTF or another document")
 	case strings.EqualFold(path.Ext(name), ".txt"):
 		contentType = "text/plain"
-	case mimeStart().Match(bare):
+	case mimeStart.Get().Match(bare):
 		r := textproto.NewReader(bufio.NewReader(bytes.NewReader(bare)))
 		header, err := r.ReadMIMEHeader()
 		if err == nil {
@@ -74,7 +74,7 @@ func (s *story) readImported(name string) (*document.Document, error) {
 	decoded, mediaType, _ := text.Read(data, contentType, false)
 	d := &document.Document{Text: markdown.Clean(decoded.String)}
 	if mediaType.IsHTML() {
-		page := format.Source{Data: pageTitle().ReplaceAll([]byte(decoded.String), nil), Type: mediaType}
+		page := format.Source{Data: pageTitle.Get().ReplaceAll([]byte(decoded.String), nil), Type: mediaType}
 		var err error
 		if d, err = html.Format.Document(page, format.Options{Whole: true, Plain: s.plain}); err != nil {
 			return nil, err

@@ -129,7 +129,7 @@ func (s section) look() look {
 	l.prefix, l.suffix = strings.TrimLeft(l.prefix, " +"), strings.TrimRight(l.suffix, " ")
 	// The unit of a number that is shown in thousands is not the unit of its value.
 	scaled := strings.HasSuffix(s.symbols, ",") || strings.Contains(s.symbols, ",.") || strings.Count(s.symbols, "%") > 1
-	if scaled || misleading().MatchString(l.prefix+"\n"+l.suffix) {
+	if scaled || misleading.MatchString(l.prefix+"\n"+l.suffix) {
 		return look{when: s.when}
 	}
 	return l
@@ -146,7 +146,7 @@ func (l *look) removeSign() {
 	if open := strings.LastIndexByte(l.prefix, '('); open > strings.LastIndexByte(l.prefix, ')') {
 		l.prefix, l.suffix = l.prefix[:open]+l.prefix[open+1:], strings.Replace(l.suffix, ")", "", 1)
 	}
-	l.prefix = minus().ReplaceAllString(l.prefix, "$1$2")
+	l.prefix = minus.Get().ReplaceAllString(l.prefix, "$1$2")
 	l.suffix = strings.TrimSuffix(l.suffix, "-")
 	l.hasMinus = l.prefix+l.suffix != before
 }

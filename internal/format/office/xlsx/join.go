@@ -50,7 +50,7 @@ func (j *joiner) joined(separator string, item func() string) string {
 
 func (j *joiner) term() string {
 	const maxDepth = 16
-	match := term().FindStringSubmatch(j.rest)
+	match := term.Get().FindStringSubmatch(j.rest)
 	if match == nil || j.depth == maxDepth {
 		j.failed = true
 		return ""

@@ -67,7 +67,7 @@ func isListing(lines []line) bool {
 			return false
 		}
 		isIndented = isIndented || l.Left > lines[0].Left+l.size/2
-		if text := l.phrases[0].text(); syntax().MatchString(text) {
+		if text := l.phrases[0].text(); syntax.MatchString(text) {
 			statements++
 			calls += strings.Count(text, "(") + strings.Count(text, "=") + strings.Count(text, "{")
 		}

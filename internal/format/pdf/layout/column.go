@@ -143,7 +143,7 @@ func withoutTitleGutters(gutters []gutter, rows []row) []gutter {
 		for _, p := range r.phrases {
 			if first, last := reach(gutters, p); first == last && len(r.phrases) > 1 {
 				top[first], bottom[first] = cmp.Or(top[first], i+1), i+1
-				isTitle := i < maxTitleRows && (!p.isFigure() || year().MatchString(p.text()))
+				isTitle := i < maxTitleRows && (!p.isFigure() || year.MatchString(p.text()))
 				hasData[first] = hasData[first] || !isTitle
 			}
 		}

@@ -62,7 +62,7 @@ func (n *Nesting) MarkHeadings(blocks []Block, norm Norm) []Block {
 func addHeading(blocks, lines []Block) []Block {
 	h := lines[0]
 	if last := len(blocks) - 1; last >= 0 && blocks[last].Kind == Heading && !(rank{Type: blocks[last].typ}).isAbove(rank{Type: h.typ}) {
-		if text := blocks[last].Text(); chapter().MatchString(text) {
+		if text := blocks[last].Text(); chapter.MatchString(text) {
 			lines, blocks = slices.Concat(blocks[last:], lines), blocks[:last]
 		} else if !strings.Contains(text, " ") {
 			blocks[last].Kind = Prose
@@ -76,7 +76,7 @@ func addHeading(blocks, lines []Block) []Block {
 func joined(lines []Block) (spans []markdown.Span) {
 	for _, l := range lines {
 		for _, span := range l.Spans {
-			span.Text = spaces().ReplaceAllString(span.Text, " ")
+			span.Text = spaces.Get().ReplaceAllString(span.Text, " ")
 			spans = append(spans, span)
 		}
 		spans = append(spans, markdown.Span{Text: " "})
@@ -103,7 +103,7 @@ var (
 )
 
 func depthOf(title string) int {
-	if found := number().FindString(title); found != "" {
+	if found := number.Get().FindString(title); found != "" {
 		return 1 + strings.Count(strings.TrimRight(found, ". "), ".")
 	}
 	return 0
@@ -148,7 +148,7 @@ func (n Norm) isHeading(before, lines, after []Block) bool {
 }
 
 func readsAsTitle(text string) bool {
-	letters, text := 0, text[len(number().FindString(text)):]
+	letters, text := 0, text[len(number.Get().FindString(text)):]
 	for _, r := range text {
 		if unicode.IsLetter(r) {
 			letters++
@@ -156,5 +156,5 @@ func readsAsTitle(text string) bool {
 	}
 	length := utf8.RuneCountInString(text)
 	isWords := letters >= 2 && 3*letters > length
-	return isWords && length <= maxHeading && !caption().MatchString(text)
+	return isWords && length <= maxHeading && !caption.MatchString(text)
 }

@@ -90,7 +90,7 @@ func runOfRows(rows []row) (count int) {
 			names++
 		}
 		isProse := isAtLeft && r.Right > last.phrases[1].Left+r.size && r.Width() > 0.6*bounds.Width()
-		isTitle := r.size > larger*last.size || caption().MatchString(r.phrases[0].text())
+		isTitle := r.size > larger*last.size || caption.MatchString(r.phrases[0].text())
 		if isProse || isTitle || names == maxNames {
 			break
 		}

@@ -134,7 +134,7 @@ var marker = lazy.Regexp(`^([(\[]?(\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)\]]|[A-Z\d]\d?(
 
 // isMarker reports whether p is what stands before an item of a list or a note.
 func (p phrase) isMarker() bool {
-	return len(p.words) == 1 && (p.first().isScript() || marker().MatchString(p.first().Text))
+	return len(p.words) == 1 && (p.first().isScript() || marker.MatchString(p.first().Text))
 }
 
 // A row is the phrases at one height, from left to right.

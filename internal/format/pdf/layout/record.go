@@ -240,5 +240,5 @@ func (r row) isTerse() bool {
 
 func startsLow(p phrase) bool {
 	r, _ := utf8.DecodeRuneInString(p.first().Text)
-	return unicode.IsLower(r) || r == '(' && !marker().MatchString(p.first().Text)
+	return unicode.IsLower(r) || r == '(' && !marker.MatchString(p.first().Text)
 }

@@ -91,7 +91,7 @@ func (t *table) lacksTitles() bool {
 		headsFigures := slices.ContainsFunc(t.cells[1:], func(record [][]piece) bool { return isFilled(record[column]) && record[column][0].figure })
 		switch {
 		case column == 0 || !isFilled(cell) || !headsFigures:
-		case amount().MatchString(cell[0].text()) && !year().MatchString(cell[0].text()) && !cell[0].first().Bold:
+		case amount.MatchString(cell[0].text()) && !year.MatchString(cell[0].text()) && !cell[0].first().Bold:
 			amounts++
 		default:
 			words++

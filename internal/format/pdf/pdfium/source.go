@@ -42,5 +42,5 @@ func (s *source) startsImage(offset int64) bool {
 	if _, err := s.ReaderAt.ReadAt(head, offset-int64(len(head))); err != nil {
 		return false
 	}
-	return imageHead().Match(head[max(bytes.LastIndex(head, []byte("obj")), 0):])
+	return imageHead.Get().Match(head[max(bytes.LastIndex(head, []byte("obj")), 0):])
 }
