@@ -22,7 +22,7 @@ const (
 	// lightMemory is what a job may use without taking turns with other large ones.
 	lightMemory = 128 << 20
 	// lightInput is the most text that a job could parse within lightMemory.
-	lightInput = lightMemory / 8
+	lightInput = lightMemory / 16
 )
 
 // A Job is a function that runs in a worker. In and Out cross a pipe as gob. Do
