@@ -17,8 +17,9 @@ RACE = $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v "$$(go env CC)" >/
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.releaseVersion=$(VERSION)' -o $(BINARY) ./cmd/fetchmcp
 
+# lint runs vet. The race detector would otherwise sleep for a second as each package ends.
 test:
-	go test $(RACE) ./...
+	GORACE=atexit_sleep_ms=0 go test $(RACE) -vet=off -gcflags=all=-dwarf=false ./...
 
 demo: build
 	go run ./internal/dev/demo $(BINARY)
