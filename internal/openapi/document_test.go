@@ -11,7 +11,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
@@ -186,6 +185,7 @@ func FuzzDocument(f *testing.F) {
 	testkit.Must(f, err)
 	f.Add(string(shop), `{"name":"a","id":1}`)
 	f.Add(`{"swagger":"2.0","paths":{"/{a}":{"put":{"parameters":[{"name":"b","in":"formData","type":"file"}]}}}}`, `{"a":"x","b":"QQ=="}`)
+	f.Add(`{"swagger":"2.0","paths":{"/{a}":{"put":{}}}}`, "{\"a\":\"\x92\"}")
 	f.Add(`{"openapi":"3.1","s":{"oneOf":[{"$ref":"#/s"},{"allOf":[{"$ref":"#/s"}],"properties":{"$":{"items":{"$ref":"#/s"}}}}]},`+
 		`"paths":{"/":{"put":{"requestBody":{"content":{"multipart/*":{"schema":{"$ref":"#/s"}}}}}}}}`, `{"body":{"field":[{}]}}`)
 	f.Fuzz(func(t *testing.T, document, arguments string) {
@@ -203,7 +203,7 @@ func FuzzDocument(f *testing.F) {
 			}
 			if req, err := loaded[i].Request(gjson.Parse(arguments), &files.Source{}); err == nil {
 				testkit.Equal(t, weburl.OriginOf(req.URL), weburl.OriginOf(testBase))
-				testkit.Equal(t, content.Cut(req.URL.Path, len(testBase.Path)), testBase.Path)
+				testkit.That(t, strings.HasPrefix(req.URL.Path, testBase.Path), req.URL.Path+" lies under the server's path")
 			}
 		}
 	})
