@@ -115,12 +115,12 @@ func ViewFailure(ctx context.Context, err error) *errclass.Error {
 
 // Reported returns the failures and warnings that a body states in spite of its status, which a filter would hide.
 func (r *Reply) Reported(ctx context.Context) []string {
+	if !r.OK() {
+		return nil
+	}
 	data := r.Body.JSON()
 	if text, _ := r.Body.Text(); data == "" && strings.Contains(text, "Fault") && strings.Contains(text, "Envelope") {
 		data, _ = r.Body.Values(ctx) // what cannot be read reports nothing
-	}
-	if !r.OK() {
-		return nil
 	}
 	return view.Reported(data)
 }

@@ -46,8 +46,8 @@ func (a *APIRules) Validate() error {
 	return nil
 }
 
-// hasOtherReads reports whether a, which may be nil, has reads whose method does not say so.
-func (a *APIRules) hasOtherReads() bool { return a != nil && (a.GraphQL || len(a.Reads) > 0) }
+// HasOtherReads reports whether a, which may be nil, has reads whose method does not say so.
+func (a *APIRules) HasOtherReads() bool { return a != nil && (a.GraphQL || len(a.Reads) > 0) }
 
 func (a *APIRules) hasRoutes() bool { return a.Allow != nil || len(a.Deny) > 0 || len(a.Ask) > 0 }
 

@@ -55,7 +55,7 @@ func (q *inquiry) write(p placement) string {
 	mayStray := p.isTangled || q.IsDiverted || q.pathHeader() != ""
 	trustsAPI := p.certain() != nil && !mayStray
 	for _, at := range p.locations {
-		if !Reads(q.Method) && !at.api.hasOtherReads() {
+		if !Reads(q.Method) && !at.api.HasOtherReads() {
 			return "method " + q.Method // which spares reading the body
 		}
 		actions, err := q.actions(at)

@@ -31,8 +31,10 @@ func (p *Presenter) Show(x *exchange.Exchange, r *exchange.Reply, w Wish) tool.R
 	defer cancel()
 	lines := slices.Concat(HeadLines(&r.Head, w.Trace), x.Notes())
 	if r.IsFor(w.JQ) {
-		if excerpt := r.Excerpt(); !r.OK() && excerpt != "" {
-			lines = append(lines, "The status is not 2xx, and the body says: "+excerpt)
+		if !r.OK() {
+			if excerpt := r.Excerpt(); excerpt != "" {
+				lines = append(lines, "The status is not 2xx, and the body says: "+excerpt)
+			}
 		}
 		asked := r.Asking(r.Located(ctx, w.Query))
 		asked.MayShape = true

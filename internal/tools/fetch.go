@@ -73,7 +73,7 @@ func (k *kit) params(a *fetchArgs, readOnly bool) []tool.Param {
 
 // hasOtherReads reports whether an API has requests that only read, whatever their method.
 func (k *kit) hasOtherReads() bool {
-	return slices.ContainsFunc(k.exchanges.Client.Config().APIs, func(api fetch.APIAccess) bool { return len(api.Reads) > 0 || api.GraphQL })
+	return slices.ContainsFunc(k.exchanges.Client.Config().APIs, func(api fetch.APIAccess) bool { return api.HasOtherReads() })
 }
 
 // anyMethodParam takes every method that a request can have, and offers only those that read if onlyReads is set.

@@ -56,8 +56,12 @@ func (v *visit) download(req *fetch.Request) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, notSaved(&response.Head, err)
 	}
-	lines := slices.Concat([]string{present.StatusLine(&response.Head, saved.Size)}, present.HeadLines(&response.Head, v.Trace), v.exchange.Notes())
-	return savedResult(lines, saved, response.Redactions()), nil
+	return savedResult(v.headOfSaved(&response.Head, saved), saved, response.Redactions()), nil
+}
+
+// headOfSaved returns the lines that open the result when the body itself was saved.
+func (v *visit) headOfSaved(head *fetch.Head, saved files.Saved) []string {
+	return slices.Concat([]string{present.StatusLine(head, saved.Size)}, present.HeadLines(head, v.Trace), v.exchange.Notes())
 }
 
 // save saves the whole of what the view selects from a reply, or the lines of a batch.
@@ -90,7 +94,7 @@ func (v *visit) saveOriginal(reply *exchange.Reply) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, notSaved(&reply.Head, err)
 	}
-	lines := slices.Concat([]string{present.StatusLine(&reply.Head, saved.Size)}, present.HeadLines(&reply.Head, v.Trace), v.exchange.Notes(), reply.Remarks)
+	lines := append(v.headOfSaved(&reply.Head, saved), reply.Remarks...)
 	return savedResult(lines, saved, 0), nil
 }
 
