@@ -15,7 +15,11 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 	if wantsOnlyCount := known && size == 0; wantsOnlyCount || len(whole.lists) == 0 {
 		return Doubt{}, ""
 	}
-	for _, f := range slices.Concat(last.all(itemCount), first.all(itemCount)) {
+	counts := slices.Concat(last.all(itemCount), first.all(itemCount))
+	if filtered := keep(counts, func(f field) bool { return filteredCount.MatchString(f.name) }); len(filtered) > 0 {
+		counts = filtered
+	}
+	for _, f := range counts {
 		total, _ := f.number()
 		read, fallsShort := whole.itemsAgainst(total, f.holder)
 		if !fallsShort {
@@ -39,6 +43,21 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 		}
 	}
 	return Doubt{}, ""
+}
+
+// Full returns a doubt if p has all the items that its size allows, and says nothing of where its list ends.
+func Full(p *Page) Doubt {
+	list, hasList := mainList(p.lists, "")
+	size, known := p.setting(pageSize)
+	saysEnd := p.saysLast() || len(p.all(itemCount)) > 0 || len(p.all(pageCount)) > 0
+	isFull := hasList && size > 0 && list.length() == size
+	// A lone "size" may only count what the page has.
+	isLimit := known && (slices.ContainsFunc(p.all(pageSize), isSure) || p.argument(pageSize).key != "")
+	if saysEnd || !isFull || !isLimit {
+		return Doubt{}
+	}
+	evidence := fmt.Sprintf("the page is full, with %d item(s), and does not say that it is the last", size)
+	return Doubt{Evidence: evidence, Next: p.nextByPosition("", 0)}
 }
 
 // itemsAgainst counts the items under holder, and reports whether they are fewer than total, which may be that of any list there, or of all.
@@ -80,5 +99,5 @@ func (p *Page) skipped() (items int, isLate bool) {
 
 // countsFromOne reports whether the page's offset is the number of its first item.
 func (p *Page) countsFromOne() bool {
-	return slices.ContainsFunc(p.all(offset), func(f field) bool { return f.name == "startindex" })
+	return slices.ContainsFunc(p.all(offset), func(f field) bool { return f.name == "startindex" || f.name == "startposition" })
 }

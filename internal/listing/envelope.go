@@ -3,8 +3,11 @@ package listing
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // An envelope is an object that may speak of a list.
@@ -48,8 +51,10 @@ func isSure(f field) bool { return !f.isVague }
 // isRecord reports whether the envelope is a thing, such as an order, and no mere wrapper of a list.
 func (e envelope) isRecord() bool {
 	holdsResults := slices.ContainsFunc(e.lists, func(f field) bool { return slices.Contains(resultKeys, f.name) })
-	return !holdsResults && slices.ContainsFunc(e.members, func(f field) bool { return slices.Contains(recordKeys, f.name) })
+	return !holdsResults && slices.ContainsFunc(e.members, isRecordKey)
 }
+
+func isRecordKey(f field) bool { return slices.Contains(recordKeys, f.name) }
 
 // hasDataBeside reports whether count is just one of several facts, such as the total among passed and failed.
 func (e envelope) hasDataBeside(count field) bool {
@@ -94,13 +99,23 @@ func (f field) isSumOf(list field) bool {
 	return false
 }
 
-// namedCounts returns the counts that name their list, as total_users does beside users.
+var namedCount = lazy.Regexp(`^(?:total|numberof|num)(.+?)(?:count)?$|^(.+)(?:count|total)$`)
+
+// namedCounts returns the counts that name their list, as total_users and user_count do beside users.
 func (e envelope) namedCounts() (counts []field) {
 	for _, f := range e.members {
 		if _, isNumber := f.number(); !isNumber || meaningOf(f.name).role != noRole {
 			continue
 		}
-		if at := slices.IndexFunc(e.lists, func(list field) bool { return f.name == "total"+list.name }); at >= 0 {
+		parts := namedCount.Get().FindStringSubmatch(f.name)
+		if parts == nil {
+			continue
+		}
+		noun := parts[1] + parts[2]
+		at := slices.IndexFunc(e.lists, func(list field) bool { return list.name == noun || list.name == noun+"s" })
+		// A post may show a few of its comments, and is no page of them.
+		isPreview := slices.ContainsFunc(e.members, isRecordKey) && !strings.HasPrefix(f.name, "total")
+		if at >= 0 && !isPreview && !f.isSumOf(e.lists[at]) {
 			f.role, f.holder = itemCount, e.lists[at].path
 			counts = append(counts, f)
 		}

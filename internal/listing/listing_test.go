@@ -132,6 +132,15 @@ func TestWhatSpeaksAgainstTheEnd(t *testing.T) {
 		{`{"total":9,"issues":[{"id":1}],"labels":["a","b"],"elapsed_ms":4}`, "and 1 item(s)", byPage},
 		{`{"id":"s1","total":9,"results":[1]}`, `"total":9`, byPage},
 		{`{"status":"ok","count":9,"users":[{"id":1}]}`, `"count":9`, byPage},
+		{`{"features":[1],"exceededTransferLimit":true}`, "exceededTransferLimit", byPage},
+		{`{"tickets":[1],"end_of_stream":false}`, "end_of_stream", byPage},
+		{`{"a":[1],"context":{"page":1,"has_more_page":true}}`, "has_more_page", ".context.page + 1"},
+		{`{"a":[1],"range":{"offset":0,"limit":1,"total":9}}`, `"total":9`, ".range.offset"},
+		{`{"a":[1],"extra":{"pagination":{"more_items_in_collection":true}}}`, "more_items_in_collection", byPage},
+		{`{"a":[1],"meta":{"set":{"skip":0,"count":9}}}`, `"count":9`, ".meta.set.skip"},
+		{`{"boards":[{"id":1}],"board_count":9}`, `"board_count":9`, byPage},
+		{`{"data":[1],"recordsTotal":50,"recordsFiltered":9}`, `"recordsFiltered":9`, byPage},
+		{`{"chunk":[1],"next_batch":"s7_4"}`, "next_batch", "{batch: .next_batch}"},
 		{`?query=a(after:$c) {"a":{"pageInfo":{"hasNextPage":true}}}`, "hasNextPage", "{variables: {c: .endCursor}}"},
 	} {
 		doubt, _ := doubtOf(c.page)
@@ -158,7 +167,9 @@ func TestOrdinaryAnswersRaiseNoDoubt(t *testing.T) {
 		{`xml ?continuation-token=t {"R":{"IsTruncated":"false","ContinuationToken":"t"}}`},
 		{`{"total":2,"a":[1]}`, `{"total":2,"a":[2]}`}, {`{"a":[1],"next_cursor":"x"}`, `?cursor=x {"a":[],"next_cursor":"x"}`},
 		{`{"data":[1,2,3],"meta":{"total":3,"links":[{"label":"1"}]}}`}, {`{"a":[1],"next":"/2"}`, `{"a":[],"next":"/3"}`},
-		{`{"totalPages":2,"a":[1]}`, `{"totalPages":2,"a":[2]}`},
+		{`{"totalPages":2,"a":[1]}`, `{"totalPages":2,"a":[2]}`}, {`{"data":[1],"recordsTotal":50,"recordsFiltered":1}`},
+		{`{"a":[1],"quota":{"limit":60,"total":900}}`}, {`{"a":[1],"book":{"id":1,"page":3,"pages":40}}`}, {`{"a":[1],"followers":{"total":9}}`},
+		{`{"id":1,"comment_count":9,"comments":[{"id":2}]}`}, {`{"vote_count":9,"votes":[{"n":4},{"n":5}]}`}, {`{"a":[1],"more_info":true}`},
 	} {
 		doubt, lateStart := doubtOf(pages...)
 		testkit.Equal(t, pages[0]+doubt.Evidence+lateStart, pages[0])
@@ -174,6 +185,20 @@ func TestANextThatLedNowhereMayHaveMissedAnUnusualCursor(t *testing.T) {
 	} {
 		testkit.Equal(t, Unfollowed(pagesOf(body), "{c: .cursor}").Next, want)
 		testkit.Equal(t, Unfollowed(pagesOf(body), ""), Doubt{})
+	}
+}
+
+func TestAFullPageThatSaysNothingMayNotBeTheLast(t *testing.T) {
+	for page, want := range map[string]string{
+		`?per_page=2 [1,2]`:                       "select((. | length) > 0) | {page: ($page + 1)}",
+		`{"limit":2,"skip":0,"a":[1,2]}`:          "select((.a | length) > 0) | {skip: (.skip + (.a | length))}",
+		`?per_page=3 [1,2]`:                       "",
+		`?limit=0 []`:                             "",
+		`?limit=2 {"a":[1,2],"total":2}`:          "",
+		`?limit=2 {"a":[1,2],"next":null}`:        "",
+		`{"start":0,"page":1,"size":2,"a":[1,2]}`: "",
+	} {
+		testkit.Equal(t, page+Full(pagesOf(page)[0]).Next, page+want)
 	}
 }
 

@@ -49,20 +49,24 @@ type meaning struct {
 	names   *lazy.Pattern
 }
 
+// filteredCount names the count of the items that match, beside which a total is that of all that there are.
+var filteredCount = lazy.Regexp(`^(?:filter(?:ed)?(?:count|total)|(?:total|` + things + `)filtered)$`)
+
 // In vocabulary, a name that comes twice has the first role that its value fits.
 var vocabulary = []meaning{
-	{pointer, true, lazy.Regexp(`^(?:next(?:id|key|start|number|` + things + `)?|after|marker|cursor|` + onward + `(?:cursor|token))$`)},
 	{pointer, false, lazy.Regexp(`^(?:next(?:page|continuation|key|start|` + things + `)?(?:` + handles + `|offset)|nextpage(?:number|key)?|continuation(?:token)?|continue|lastevaluatedkey)$`)},
-	{moreFlag, false, lazy.Regexp(`^(?:(?:has|is)?more(?:pages|` + things + `)?(?:available)?|hasnext(?:page)?|istruncated)$`)},
-	{moreFlag, true, lazy.Regexp(`^(?:truncated)$`)},
-	{lastFlag, false, lazy.Regexp(`^(?:islast(?:page)?)$`)},
+	{pointer, true, lazy.Regexp(`^(?:next(?:id|key|start|number|batch|page.+|` + things + `)?|after|marker|cursor|` + onward + `(?:cursor|token))$`)},
+	{moreFlag, false, lazy.Regexp(`^(?:(?:has|is)?more(?:pages?|data|` + things + `)?(?:available)?|hasnext(?:page)?|istruncated|exceeded.*limit)$`)},
+	{moreFlag, true, lazy.Regexp(`^(?:(?:has|is)?more(?:pages?|` + things + `).+|truncated|limitexceeded)$`)},
+	{lastFlag, false, lazy.Regexp(`^(?:islast(?:page)?|(?:is)?endof(?:list|stream|data|` + things + `)|listcomplete)$`)},
 	{lastFlag, true, lazy.Regexp(`^(?:last)$`)},
-	{itemCount, true, lazy.Regexp(`^(?:total|count|found|totalsize)$`)},
-	{itemCount, false, lazy.Regexp(`^(?:(?:estimated)?total` + things + `?(?:count)?|` + things + `(?:total|count)|(?:nb|num|number|numberof)(?:found|hits|matched|results))$`)},
+	{itemCount, true, lazy.Regexp(`^(?:total(?:size|num|number)?|count|found|hits)$`)},
+	{itemCount, false, lazy.Regexp(`^(?:(?:estimated)?total(?:estimated)?` + things + `?(?:count|available)?|` + things + `(?:total|count)(?:available)?|(?:nb|num|number|numberof)(?:found|hits|matched|results))$`)},
+	{itemCount, false, filteredCount},
 	{pageCount, false, lazy.Regexp(`^(?:lastpage|nbpages)$`)},
 	{lastFlag, false, lazy.Regexp(`^(?:lastpage)$`)},
-	{pageCount, true, lazy.Regexp(`^(?:pages|totalpages|pagecount|numpages)$`)},
-	{offset, false, lazy.Regexp(`^(?:offset|skip|startat|startindex)$`)},
+	{pageCount, true, lazy.Regexp(`^(?:(?:total|num|numberof)?pages|pages?(?:count|total))$`)},
+	{offset, false, lazy.Regexp(`^(?:offset|skip|start(?:at|index|position)|retstart)$`)},
 	{pointer, true, lazy.Regexp(`^(?:offset)$`)},
 	{offset, true, lazy.Regexp(`^(?:start)$`)},
 	{pageNumber, false, lazy.Regexp(`^(?:page|pagenumber|pagenum|pageno|pageindex|currentpage)$`)},
@@ -76,6 +80,7 @@ var vocabulary = []meaning{
 var stems = []string{
 	"next", "prev", "token", "marker", "cursor", "after", "continu", "last", "more", "trunc", "total",
 	"count", "found", "nb", "num", "page", "offset", "skip", "start", "limit", "max", "size",
+	"endof", "complete", "hits", "filter",
 }
 
 func meaningsOf(name string) (meanings []meaning) {
@@ -93,9 +98,6 @@ func meaningsOf(name string) (meanings []meaning) {
 func meaningOf(name string) meaning { return append(meaningsOf(name), meaning{})[0] }
 
 var (
-	// pagingSections hold nothing but the paging, and aboutSections whatever a body says of itself.
-	pagingSections = []string{"links", "link", "paging", "pagination", "pager", "page", "pages", "pageinfo", "pageable", "cursor", "cursors"}
-	aboutSections  = []string{"meta", "metadata", "responsemetadata", "info", "resultinfo", "view", "d", "searchinformation"}
 	// listKeys say of an array only that it is the answer, and resultKeys that no record would have it.
 	listKeys   = []string{"results", "hits", "items", "data", "value", "values", "records", "rows", "entries", "list"}
 	resultKeys = []string{"results", "hits", "entry"}
@@ -114,10 +116,6 @@ var (
 	}
 )
 
-func isSection(name string) bool {
-	return slices.Contains(pagingSections, name) || slices.Contains(aboutSections, name)
-}
-
 func isBookkeeping(name string) bool {
 	return meaningOf(name).role != noRole || bookkeeping.MatchString(name)
 }
@@ -125,7 +123,7 @@ func isBookkeeping(name string) bool {
 const (
 	positionWords = `(?:page|offset|start|end|first|last|next|prev|previous|self|current|from|to|before|after|number|count|remaining|empty|` + handles + `)`
 	fillerWords   = `(?:has|is|of|at|id|key|index|item|continuation|scroll|` + things + `)`
-	requestWords  = `(?:request|trace|correlation)id|etag|took|.*(?:elapsed|duration|(?:query|processing|execution|response)time).*|ok|success|errors?|warnings?|incomplete(?:results|search)|timedout`
+	requestWords  = `(?:request|trace|correlation)id|etag|took|.*(?:elapsed|duration|(?:query|processing|execution|response)time).*|ok|success|errors?|warnings?|incomplete(?:results|search)|partialresults|ispartial|timedout`
 )
 
 // bookkeeping matches the names of values that are expected to change from page to page.

@@ -81,7 +81,7 @@ func (p *Page) search(object gjson.Result, path string, depth int) {
 
 func (p *Page) readEnvelope(e envelope) {
 	p.envelopes[e.path] = false
-	e.candidates = p.signsAmong(e.members, 0)
+	e.candidates = p.signsAmong(e.members, 0, len(e.lists) > 0)
 	if item, found := e.loneItem(); p.IsXML && found {
 		p.lists = append(p.lists, item)
 	}
@@ -95,23 +95,25 @@ func (p *Page) readEnvelope(e envelope) {
 }
 
 // signsAmong returns the fields that have a role, and those of the sections among them.
-func (p *Page) signsAmong(fields []field, depth int) (signs []field) {
+func (p *Page) signsAmong(fields []field, depth int, hasList bool) (signs []field) {
 	for _, f := range fields {
 		f.inSection = depth > 0
 		if p.IsXML && f.value.Get(`\#text`).Exists() { // the element has attributes too
 			f.path, f.value = f.path+jsonx.KeyStep("#text"), f.value.Get(`\#text`)
 		}
 		isBase := f.inSection && (f.name == "base" || f.name == "baseurl")
+		_, isEnvelope := p.envelopes[f.path]
+		speaksOfList := isSection(f.name) || hasList && !isEnvelope && readsAsSection(f)
 		switch sign, isSign := f.asSign(); {
 		case isBase && IsLink(f.value.Str):
 			p.base = f.value.Str
 		case isLinkList(f):
 			signs = append(signs, linksIn(f)...)
-		case f.value.IsObject() && isSection(f.name) && depth < maxDepth:
+		case f.value.IsObject() && speaksOfList && depth < maxDepth:
 			p.envelopes[f.path] = slices.Contains(pagingSections, f.name)
 			// A section speaks of its parent's list, though it may hold an array of its own.
 			p.signs = slices.DeleteFunc(p.signs, func(sign field) bool { return sign.holder == f.path })
-			signs = append(signs, p.signsAmong(fieldsOf(f.value, f.path), depth+1)...)
+			signs = append(signs, p.signsAmong(fieldsOf(f.value, f.path), depth+1, hasList)...)
 		case isSign:
 			signs = append(signs, sign)
 		default:

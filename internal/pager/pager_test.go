@@ -176,6 +176,17 @@ func TestACountThatIsShownNeedsNoHint(t *testing.T) {
 	}
 }
 
+func TestAFullPageIsDoubtedOnlyWhereMoreWereWanted(t *testing.T) {
+	const body = `{"limit":2,"items":[1,2]}`
+	full := site{"/1": page(body)}
+	got, _ := trial{site: full}.run(t)
+	testkit.Has(t, got, "INCOMPLETE: stopped after 1 page(s), because the page is full")
+	got, _ = trial{site: full, options: Options{MaxPages: 1}}.run(t)
+	testkit.Equal(t, got, body)
+	got, _ = trial{site: full, options: Options{Next: "{cursor: .cursor}"}}.run(t)
+	testkit.Has(t, got, "found no more")
+}
+
 func TestEachPageIsReported(t *testing.T) {
 	var reports []string
 	trial{

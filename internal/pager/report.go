@@ -87,6 +87,9 @@ func (w *walk) reply(end ending) *exchange.Reply {
 			notes = append(notes, lateStart)
 		}
 	}
+	if foundNoWayOn := len(w.pages) == 1 && w.MaxPages > 1 && w.Next == ""; foundNoWayOn && end.reason == "" {
+		end = w.doubted(listing.Full(joined))
+	}
 	if w.MaxPages > 1 {
 		troubles, cause := w.troubles(joined, end.reason)
 		end.reason, notes = cmp.Or(end.reason, cause), append(notes, troubles...)

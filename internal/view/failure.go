@@ -62,7 +62,7 @@ func TroubleIn(json string) (trouble Trouble) {
 			trouble.IsPartial = trouble.IsPartial || warns
 		case "warning", "warnings", "warningmessages":
 			warns = !jsonx.IsEmpty(value)
-		case "incompleteresults", "incompletesearch", "timedout":
+		case "incompleteresults", "incompletesearch", "partialresults", "ispartial", "timedout":
 			warns = value.Type == gjson.True
 			trouble.IsPartial = trouble.IsPartial || warns
 		}
