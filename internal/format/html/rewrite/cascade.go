@@ -52,6 +52,9 @@ func newCascade(page *html.Node, sheets []*html.Node) *cascade {
 	for _, sheet := range sheets {
 		if sheet.FirstChild != nil && holdsOnWideScreen(dom.Attr(sheet, "media")) {
 			for selectors, block := range rulesOf(sheet.FirstChild.Data) {
+				if c.work += len(selectors); c.isSpent() {
+					return c
+				}
 				c.read(selectors, block)
 			}
 		}
@@ -63,7 +66,7 @@ func newCascade(page *html.Node, sheets []*html.Node) *cascade {
 func (c *cascade) read(selectors, block string) {
 	var declarations []declaration
 	for selector := range split(selectors, ",") {
-		if !c.hasNamesOf(selector) {
+		if len(selector) > maxSelector || !c.hasNamesOf(selector) {
 			continue
 		}
 		if declarations == nil {
@@ -168,11 +171,22 @@ func (r *rule) compile() {
 	r.isCompiled = true
 	r.countsSiblings = containsAny(r.selector, "~", ":nth", "-of-type")
 	for text := range split(tightCombinators.Replace(strings.Join(strings.Fields(r.selector), " ")), " ") {
-		step, err := cascadia.Parse(text)
+		step, err := cascadia.Parse(withoutAlternatives(text))
 		if err != nil {
 			r.steps = nil
 			return
 		}
-		r.steps, r.specificity = append(r.steps, step), r.specificity.Add(step.Specificity())
+		r.steps, r.specificity = append(r.steps, step), r.specificity.Add(specificityOf(step, text))
 	}
+}
+
+// specificityOf returns that of a step, whose text may have a :where that counts for nothing.
+func specificityOf(step cascadia.Sel, text string) cascadia.Specificity {
+	if !strings.Contains(text, ":where(") {
+		return step.Specificity()
+	}
+	if counted, err := cascadia.Parse(withoutAlternatives(withoutWhere(text))); err == nil {
+		return counted.Specificity()
+	}
+	return cascadia.Specificity{}
 }

@@ -35,7 +35,7 @@ func TestStylesThatHide(t *testing.T) {
 			"opacity:0", "opacity:.01", "font-size:0", "font-size:1px", "font:0/0 a", "font-size:.01rem",
 			"color:transparent", "color:rgba(9, 9, 9, 0)", "color:rgb(0 0 0 / 0%)", "color:#fff0", "color:#fff;background:#fff",
 			"height:0;overflow:hidden", "width:1px;overflow:clip", "max-height:0px;overflow-y:hidden",
-			"clip:rect(1px, 1px, 1px, 1px)", "clip-path:inset(50%)", "transform:scale(0)", "transform:translateX(-9999px)",
+			"clip:rect(1px, 1px, 1px, 1px)", "clip-path:inset(50%)", "transform:scale(0)", "transform:translateX(-9999px)", "translate:-9999px 0",
 			"position:absolute;left:-9999px", "position:fixed;top:-100em", "left:-100vw", "text-indent:-999em", "right:10000px",
 			"opacity:3%", "filter:opacity(0)", "-webkit-text-fill-color:transparent", "color:rgba(0,0,0,.01)", "height:0;overflow:auto",
 			"margin:0 0 0 -9999px", "inset:-9999px auto auto 0", "left:-100%", "transform:translate3d(-200vw,0,0)", "clip-path:polygon(0 0,0 0)",
@@ -65,6 +65,9 @@ func TestTheCascade(t *testing.T) {
 			"@layer a{@media screen and (min-width:40em){.b{display:none}}}", "@media print{i{a:b}}.b{display:none}",
 			".a{font-size:0}.b{font-size:2em}", ".b{display:none}.b:hover{color:red}", ".b:not(:focus):not(:active){clip:rect(0 0 0 0)}",
 			".b{display:none}p.a.open,p.active{display:block}",
+			".a{color:red;.b{display:none}}", "i,div{&>p{display:none}}", ".b{i{color:red}display:none}", ".b{@media screen{display:none}}",
+			".b{.a &{display:none}}", ".b{display:none;@media print{display:block}}", ":is(h2, .a) p{display:none}", "p:where(.z,.a .b){display:none}",
+			":where(#d .b){display:block}div p{display:none}", ".b{display:none}:is(.active){display:block}", ".b:not(:is(.z)){display:none}",
 		},
 		"": {
 			".z .b{display:none}", ".b .a{display:none}", ".b::before,.b:after{display:none}", ".b:hover{display:none}",
@@ -72,6 +75,9 @@ func TestTheCascade(t *testing.T) {
 			".b{display:none}.a .b{display:flex}", ".a{font-size:0}.b{font-size:14px}", ".a{visibility:hidden}p{visibility:visible}",
 			".b{display:none}.b.active{display:block}", ".b{display:none}.a:hover .b{display:block}", "body{display:none}html{font-size:1px}",
 			".b{opacity:0}.b.in-view{opacity:1}", ".b{display:none}div[open] .b{display:block}", ".b:not(.active){display:none}",
+			".b{display:none;&:hover{display:block}}", ".b{display:none;@media (width>=40em){display:block}}", ".b{.a{display:none}}",
+			".b{display:block}:where(#d .b){display:none}", ":is(.z) p{display:none}", ".b{display:none}.b:is(:hover,:focus){display:block}",
+			".b{display:none}.a:has(:checked) .b{display:block}", strings.Repeat("p,p&&{", 40) + "display:none",
 		},
 	} {
 		for _, sheet := range sheets {
@@ -141,7 +147,7 @@ func TestSheetsThatAreTooMuchWorkAreReported(t *testing.T) {
 }
 
 func TestNoSheetLosesText(t *testing.T) {
-	pieces := rapid.SampledFrom(strings.Split(`{|}|;|,|.a|#b|p|*|>|~| |\|"|(|)|[|]|:|:hover|.open|/*|*/|@media |display:none|font-size:0|display:flex|!`, "|"))
+	pieces := rapid.SampledFrom(strings.Split(`{|}|;|,|.a|#b|p|*|>|~| |\|"|(|)|[|]|:|:hover|:is(|:where(|:has(|&|.open|/*|*/|@media |display:none|font-size:0|display:flex|!`, "|"))
 	testkit.Property(t, func(t *rapid.T) {
 		sheet := strings.Join(rapid.SliceOfN(pieces, 1, 30).Draw(t, "pieces"), "")
 		page := rewritten(t, "<style>"+sheet+"</style><p class=a>one <b id=b>two</b><p>three")

@@ -11,10 +11,12 @@ import (
 
 var tightCombinators = strings.NewReplacer(" > ", ">", " >", ">", "> ", ">", " + ", "+", " +", "+", "+ ", "+", " ~ ", "~", " ~", "~", "~ ", "~")
 
+// maxSelector is the length of the longest selector that is read.
+const maxSelector = 500
+
 // isCostly picks the selectors whose matching could take long, or that match no element.
 func isCostly(selector string) bool {
-	const maxSelector = 500
-	return containsAny(selector, ":has", ":contains", "::") || strings.Count(selector, "~") > 1 || len(selector) > maxSelector
+	return containsAny(selector, ":has", ":contains", "::") || strings.Count(selector, "~") > 1
 }
 
 func containsAny(text string, parts ...string) bool {
@@ -94,6 +96,62 @@ func nameAt(selector string, i int) string {
 
 var endsName = [256]bool{' ': true, '\t': true, '\n': true, '.': true, '#': true, ':': true, '[': true, '(': true, '>': true, '+': true, '~': true}
 
+// replaceCalls respells each outermost pseudo-class that has an argument. before is the text that leads up to it.
+func replaceCalls(selector string, respell func(before, name, argument string) string) string {
+	var out strings.Builder
+	copied := 0
+	for i, c := range topLevel(selector) {
+		if c != ':' {
+			continue
+		}
+		name := nameAt(selector, i)
+		if argument, found := inParentheses(selector[i+len(name):]); found && i >= copied {
+			out.WriteString(selector[copied:i] + respell(selector[:i], name, argument))
+			copied = i + len(name+"("+argument+")")
+		}
+	}
+	return out.String() + selector[copied:]
+}
+
+// inParentheses returns what lies in the parentheses with which text starts.
+func inParentheses(text string) (inside string, found bool) {
+	if !strings.HasPrefix(text, "(") {
+		return "", false
+	}
+	for i, depth := 0, 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				return text[1:i], true
+			}
+		}
+	}
+	return "", false
+}
+
+// withoutAlternatives spells :is and :where as a double negative, which cascadia reads.
+func withoutAlternatives(selector string) string {
+	return replaceCalls(selector, func(_, name, argument string) string {
+		if name == ":is" || name == ":where" {
+			return ":not(:not(" + withoutAlternatives(argument) + "))"
+		}
+		return name + "(" + withoutAlternatives(argument) + ")"
+	})
+}
+
+func withoutWhere(selector string) string {
+	return replaceCalls(selector, func(_, name, argument string) string {
+		if name == ":where" {
+			return ":is(*)"
+		}
+		return name + "(" + withoutWhere(argument) + ")"
+	})
+}
+
 // stateWords are what selectors call the states that a reader can bring about.
 var stateWords = []string{
 	"hover", "focus", "checked", "target", "active", "open", "opened", "expanded", "selected", "current",
@@ -103,14 +161,24 @@ var stateWords = []string{
 // state matches a class, a pseudo-class or an attribute that qualifies an element. Alone, it would match everything.
 var state = lazy.Regexp(`\b(?:[.:][\w-]+|\[[^\]]*\])`)
 
+// anyState is about as specific as a state, and true of every element.
+const anyState = ":not(_)"
+
 // withoutStates returns a selector that matches, in any state, what selector matches in one.
 func withoutStates(selector string) string {
 	if !dom.HasWord(selector, stateWords...) {
 		return selector
 	}
+	selector = replaceCalls(selector, func(before, name, argument string) string {
+		qualifies := before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\n>+~")
+		if qualifies && name != ":not" && dom.HasWord(argument, stateWords...) {
+			return anyState
+		}
+		return name + "(" + argument + ")"
+	})
 	return state.Get().ReplaceAllStringFunc(selector, func(part string) string {
 		if dom.HasWord(part, stateWords...) && !strings.Contains(part, "false") {
-			return ":not(_)" // about as specific as the state, and true of every element
+			return anyState
 		}
 		return part
 	})

@@ -8,29 +8,65 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
+// These bound nested rules, whose selectors multiply.
+const (
+	maxNesting   = 16
+	maxSelectors = 10_000
+)
+
 // rulesOf yields the selectors and the declarations of each rule in a style
 // sheet that holds on a wide screen.
 func rulesOf(sheet string) iter.Seq2[string, string] {
 	return func(yield func(selectors, declarations string) bool) {
-		for rest := strings.TrimPrefix(strings.TrimSpace(withoutComments(sheet)), "<!--"); ; {
-			head, tail, found := strings.Cut(rest, "{")
-			if !found {
-				return
+		readBlock(strings.TrimPrefix(strings.TrimSpace(withoutComments(sheet)), "<!--"), "", 0, yield)
+	}
+}
+
+// readBlock yields the rules in css. Declarations that stand directly in it are for selectors, if there are any.
+func readBlock(css, selectors string, depth int, yield func(selectors, declarations string) bool) (goesOn bool) {
+	for depth < maxNesting {
+		own, tail, hasBlock := strings.Cut(css, "{")
+		var head string
+		if hasBlock { // before its head may lie declarations, or a statement such as @import
+			start := strings.LastIndexAny(own, "};") + 1
+			own, head = own[:start], strings.TrimSpace(own[start:])
+		}
+		if selectors != "" && own != "" && !yield(selectors, own) {
+			return false
+		}
+		if !hasBlock {
+			break
+		}
+		end := blockEnd(tail)
+		if inner, holds := selectorsUnder(head, selectors); holds && !readBlock(tail[:end], inner, depth+1, yield) {
+			return false
+		}
+		css = strings.TrimPrefix(tail[end:], "}")
+	}
+	return true
+}
+
+// selectorsUnder returns the selectors of a block with that head, which lies in a rule for outer or in none.
+func selectorsUnder(head, outer string) (selectors string, holds bool) {
+	switch {
+	case strings.HasPrefix(head, "@"):
+		return outer, isGroupThatHolds(strings.ToLower(head))
+	case outer == "":
+		return head, head != ""
+	}
+	var joined strings.Builder
+	for inner := range split(head, ",") {
+		if !strings.Contains(inner, "&") {
+			inner = "& " + inner
+		}
+		for parent := range split(outer, ",") {
+			if joined.Len()+strings.Count(inner, "&")*len(parent) > maxSelectors {
+				return "", false
 			}
-			// Before the head may lie the end of a group, or a statement such as @import.
-			head = strings.TrimSpace(head[strings.LastIndexAny(head, "};")+1:])
-			if strings.HasPrefix(head, "@") && isGroupThatHolds(strings.ToLower(head)) {
-				rest = tail
-				continue
-			}
-			end := blockEnd(tail)
-			declarations, _, _ := strings.Cut(tail[:end], "{") // nested rules are not read
-			if !strings.HasPrefix(head, "@") && !yield(head, declarations) {
-				return
-			}
-			rest = tail[end:]
+			joined.WriteString("," + strings.ReplaceAll(inner, "&", strings.TrimSpace(parent)))
 		}
 	}
+	return joined.String()[1:], true
 }
 
 func withoutComments(css string) string {

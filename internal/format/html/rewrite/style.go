@@ -54,7 +54,7 @@ var propertyNamed = map[string]property{
 	"overflow": overflow, "overflow-x": overflow, "overflow-y": overflow, "clip": clip, "clip-path": clip, "filter": clip,
 	"left": left, "top": top, "inset": top, "right": right, "bottom": bottom,
 	"margin": margin, "margin-left": margin, "margin-top": margin,
-	"text-indent": textIndent, "transform": transform,
+	"text-indent": textIndent, "transform": transform, "translate": transform,
 	"transition": motion, "transition-property": motion, "animation": motion, "animation-name": motion, "will-change": motion,
 	"text-decoration": decoration, "text-decoration-line": decoration,
 }
