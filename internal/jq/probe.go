@@ -13,6 +13,8 @@ const (
 	keyProbe        = "%key"
 	comparisonProbe = "%compare"
 	orderProbe      = "%order"
+	memberProbe     = "%member"
+	sumProbe        = "%sum"
 )
 
 var (
@@ -65,6 +67,9 @@ func (w *watcher) probeTerm(t *gojq.Term, isTarget bool) {
 		w.probeQuery(t.Query, isTarget)
 	case gojq.TermTypeFunc:
 		w.probeCall(t.Func)
+		if t.Func.Name == "add" && len(t.Func.Args) == 0 {
+			t.Type, t.Query, t.Func = gojq.TermTypeQuery, pipe(call(sumProbe), call("add")), nil
+		}
 	case gojq.TermTypeObject:
 		for _, member := range t.Object.KeyVals {
 			w.probeMember(member)
@@ -101,6 +106,8 @@ func (w *watcher) probeCall(f *gojq.Func) {
 		f.Args[0] = pipe(f.Args[0], call(orderProbe, w.newOrdering()))
 	case orders && len(f.Args) == 0: // sort is sort_by(.)
 		f.Name, f.Args = name+"_by", []*gojq.Query{call(orderProbe, w.newOrdering())}
+	case f.Name == "IN" && len(f.Args) == 1:
+		f.Args[0] = call(memberProbe, f.Args[0])
 	}
 }
 

@@ -1,9 +1,7 @@
 package jq
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -82,41 +80,15 @@ func (w *watcher) probes() []gojq.CompilerOption {
 			*last = v
 			return v
 		}),
+		gojq.WithFunction(memberProbe, 1, 1, func(v any, args []any) any {
+			w.compare(v, args[0], false)
+			return args[0]
+		}),
+		gojq.WithFunction(sumProbe, 0, 0, func(v any, _ []any) any {
+			w.add(v)
+			return v
+		}),
 	}
-}
-
-func (w *watcher) compare(a, b any, isOrder bool) {
-	if _, isText := a.(string); !isText {
-		a, b = b, a
-	}
-	text, isText := a.(string)
-	if !isText || w.numberNote != "" {
-		return
-	}
-	_, holdsNumber := numberIn(text)
-	switch other, bothTexts := b.(string); {
-	case gojq.TypeOf(b) == jsonx.Number && holdsNumber:
-		w.numberNote = fmt.Sprintf("The filter compares the string %q with a number. A string equals no number, and is greater than any: use tonumber.", text)
-	case bothTexts && isOrder && isMisordered(text, other):
-		w.numberNote = fmt.Sprintf("The filter orders strings as text, so %q comes before %q: use tonumber to order them as numbers.", min(text, other), max(text, other))
-	}
-}
-
-// numberIn returns the number that a string holds.
-func numberIn(text string) (n float64, ok bool) {
-	const maxNumeral = 40
-	if len(text) > maxNumeral || strings.Trim(text, "0123456789+-.eE") != "" {
-		return 0, false
-	}
-	n, err := strconv.ParseFloat(text, 64)
-	return n, err == nil
-}
-
-// isMisordered reports whether two strings hold numbers that are not in the order of the strings.
-func isMisordered(a, b string) bool {
-	x, firstOK := numberIn(min(a, b))
-	y, secondOK := numberIn(max(a, b))
-	return firstOK && secondOK && x > y
 }
 
 // notes returns what there is to say once the filter has run.

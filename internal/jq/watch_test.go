@@ -49,7 +49,8 @@ func TestAKeyThatTheBodyHasNowhereIsNamed(t *testing.T) {
 func TestANumberInAStringIsPointedOut(t *testing.T) {
 	for _, filter := range []string{
 		`.items[] | select(.price == 9)`, `.items[] | 5 < .price`, `.items[] | .id != "1"`, `.items[] | .price > "9"`,
-		`.items | max_by(.price)`, `[.items[].price] | sort[0]`,
+		`.items | max_by(.price)`, `[.items[].price] | sort[0]`, `.items[] | .id | IN("1", "2")`,
+		`.items | map(.price) | add`, `[.items[].price, "", null] | add[:1]`,
 	} {
 		testkit.Has(t, filter+" "+notesOn(t, filter), "use tonumber")
 	}
@@ -63,7 +64,8 @@ func TestOrdinaryFiltersGetNoNote(t *testing.T) {
 		`.items | map(if .id > 5 then {big: true} else {id} end) | map(.big)`, `.items[].tag // "none"`,
 		`has("nothing")`, `select(has("nothing")) | .nothing`, `$headers.etag`, `$headers | {etag}`,
 		`.items[] | (.price | tonumber) > 9`, `.items[] | .price == "9"`, `.items[] | .state == 0`, `.items[] | .dueAt > "2025"`,
-		`.items | sort_by(.state), max_by(.id)`,
+		`.items | sort_by(.state), max_by(.id)`, `.items | map(.price | tonumber) | add`, `.items[] | [.price, " ", .price] | add`,
+		`.items[] | .id | IN(1, 2)`, `[.items[0].price] | add`,
 	} {
 		testkit.Equal(t, filter+" "+notesOn(t, filter), filter+" ")
 	}
@@ -78,10 +80,10 @@ func sameWithProbes(t testkit.T, filter string) {
 }
 
 func TestProbesChangeNoResult(t *testing.T) {
-	leaves := []string{".", ".items", ".items[]", ".x", ".x?", ".items[].x.y?", ".id", `.["x"]`, "1", `"9"`, "nan", "{x}", "sort", "max", ".[]?.x", ".total.x.y?", ".[0]?"}
+	leaves := []string{".", ".items", ".items[]", ".x", ".x?", ".items[].x.y?", ".id", `.["x"]`, "1", `"9"`, "nan", "{x}", "sort", "max", "add", ".[]?.x", ".total.x.y?", ".[0]?"}
 	forms := []string{
 		"(%s | %s)", "(%s, %s)", "(%s // %s)", "(%s < %s)", "(%s == %s)", "(%s = %s)", "(%s |= %s)", "[path(%s), (%s)]", "(del(%s) | %s)",
-		"(%s)[%s]?.x", "select(%s >= %s)", "(min_by(%s) | %s)", "(%s as {x: $v} | [$v, %s])", "(try %s catch %s)", `{a: %s, b: "\(%s)"}`, "(-(%s).x, (%s)?)",
+		"(%s)[%s]?.x", "select(%s >= %s)", "(min_by(%s) | %s)", "(%s | IN(%s))", "(%s as {x: $v} | [$v, %s])", "(try %s catch %s)", `{a: %s, b: "\(%s)"}`, "(-(%s).x, (%s)?)",
 	}
 	var draw func(t *rapid.T, depth int) string
 	draw = func(t *rapid.T, depth int) string {
