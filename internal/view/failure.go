@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -43,11 +44,12 @@ func TroubleIn(json string) (trouble Trouble) {
 		switch troubleName(key.Str) {
 		case "error", "errors", "errormessages":
 			fails = !jsonx.IsEmpty(value)
+		case "errormessage", "errormsg", "errmsg":
+			fails = !jsonx.IsEmpty(value) && !isThing(object) && !slices.Contains(wordsForSuccess, strings.ToLower(value.Str))
 		case "ok", "success":
 			fails = value.Type == gjson.False
 		case "status":
-			// The status of a thing, such as a job, is data.
-			if message := object.Get("message"); value.Str == "error" && message.Exists() && !object.Get("id").Exists() {
+			if message := object.Get("message"); value.Str == "error" && message.Exists() && !isThing(object) {
 				failures = append(failures, `"status":"error","message":`+jsonx.Compact(message.Raw))
 			}
 		case "envelope":
@@ -80,9 +82,16 @@ func TroubleIn(json string) (trouble Trouble) {
 	return trouble
 }
 
-// troubleName returns a key without its XML prefix, its case and its underscores.
+// wordsForSuccess are what some APIs put in the place of an error's message.
+var wordsForSuccess = []string{"ok", "success", "none", "no error"}
+
+// isThing reports whether object is something such as a job, whose status and error are data.
+func isThing(object gjson.Result) bool { return object.Get("id").Exists() }
+
+// troubleName returns a key without its XML prefix, its case and what separates its words.
 func troubleName(key string) string {
-	return strings.ToLower(strings.ReplaceAll(key[strings.LastIndexByte(key, ':')+1:], "_", ""))
+	name := key[strings.LastIndexByte(key, ':')+1:]
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), " ", ""))
 }
 
 func childNamed(object gjson.Result, name string) (key, value gjson.Result) {

@@ -23,6 +23,11 @@ func TestReported(t *testing.T) {
 		`{"data":{"error":"a field"},"incomplete_results":false}`:    "",
 		`{"status":"error","message":"No"}`:                          failure + `"status":"error","message":"No"`,
 		`{"id":1,"status":"error","message":"No"}`:                   "",
+		`{"results":[],"error_message":"Bad key"}`:                   failure + `"error_message":"Bad key"`,
+		`{"Error Message":"No"}`:                                     failure + `"Error Message":"No"`,
+		`{"errcode":0,"errmsg":"ok"}`:                                "",
+		`{"id":1,"errorMessage":"Out of disk"}`:                      "",
+		`{"partial_results":true}`:                                   warning + `"partial_results":true`,
 		`[{"error":"a row"}]`:                                        "",
 		`{"error":"a row"}` + "\n{}":                                 "",
 	} {
