@@ -6,8 +6,12 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/format/pdf/layout"
 )
 
-// maxProbes bounds how often parts of a page are rendered. Past it, text in doubt counts as seen.
-const maxProbes = 200
+const (
+	// maxProbes bounds how often parts of a page are rendered.
+	maxProbes = 200
+	// maxProbeSide is in points.
+	maxProbeSide = 200
+)
 
 // hideUnseen takes out of the page the text that a reader would not see. It
 // comes before PDFium reads the text, which drops the second of two like runs.
@@ -60,11 +64,57 @@ func (s *scene) hideInkless() {
 
 func liesOn(b layout.Box, grounds []layout.Box) bool { return slices.ContainsFunc(grounds, b.Meets) }
 
-// hideWhite hides white text on bare paper. PDFium also calls some patterns white, so the spot is rendered to be sure.
+// hideWhite hides white text on bare paper. PDFium also calls some patterns white, and a thick line is
+// no backdrop, so each run is rendered to be sure. Past maxProbes, a run goes as the one before it did.
 func (s *scene) hideWhite() {
-	for i, t := range s.texts {
-		if t.white && s.canProbe(t) && !liesOn(t.box, s.backdrops) {
-			s.texts[i].hidden = !slices.ContainsFunc(s.probe(t.box, white), func(level byte) bool { return level < nearlyWhite })
+	runs := s.whiteRuns()
+	if len(runs) == 0 {
+		return
+	}
+	s.setOtherTextActive(false) // or the edge of a word nearby would pass for a backdrop
+	defer s.setOtherTextActive(true)
+	isUnseen := false
+	for _, run := range runs {
+		if s.probes < maxProbes {
+			isUnseen = !slices.ContainsFunc(s.probe(run.box, white), func(level byte) bool { return level < nearlyWhite })
+		}
+		for _, t := range run.texts {
+			t.hidden = isUnseen
+		}
+	}
+}
+
+// A whiteRun is white text that one probe can see. Some programs draw each glyph as an object of its own.
+type whiteRun struct {
+	box   layout.Box
+	texts []*textObject
+}
+
+func (s *scene) whiteRuns() (runs []whiteRun) {
+	for i := range s.texts {
+		t := &s.texts[i]
+		if !t.white || t.inkless || liesOn(t.box, s.backdrops) {
+			continue
+		}
+		if last := len(runs) - 1; last >= 0 && runs[last].goesOnTo(t) {
+			runs[last].box, runs[last].texts = runs[last].box.Union(t.box), append(runs[last].texts, t)
+		} else if isSpace := t.box.Height() == 0; !isSpace && t.box.Meets(t.clip) {
+			runs = append(runs, whiteRun{t.box, []*textObject{t}})
+		}
+	}
+	return runs
+}
+
+// goesOnTo reports whether t follows the run in its line, and within a probe's reach.
+func (r whiteRun) goesOnTo(t *textObject) bool {
+	isInLine := t.model.Y == r.texts[0].model.Y && t.box.Left >= r.box.Left
+	return isInLine && t.box.Left-r.box.Right < t.model.Size && t.box.Right-r.box.Left < maxProbeSide
+}
+
+func (s *scene) setOtherTextActive(active bool) {
+	for _, t := range s.texts {
+		if !t.white {
+			s.setActive(t.handle, active)
 		}
 	}
 }
@@ -106,12 +156,11 @@ func (s *scene) canProbe(t textObject) bool {
 
 // probe returns the pixels of the start of a box, at one to the point.
 func (s *scene) probe(b layout.Box, paper int) []byte {
-	const maxSide = 200
 	s.probes++
 	b = b.Intersect(s.paper)
 	return s.render(s.handle, frame{
 		paper: paper,
-		width: min(int(b.Width())+2, maxSide), height: min(int(b.Height())+2, maxSide),
+		width: min(int(b.Width())+2, maxProbeSide), height: min(int(b.Height())+2, maxProbeSide),
 		left: int(b.Left - s.paper.Left), top: int(b.Top - s.paper.Top),
 		pageWidth: int(s.paper.Width()), pageHeight: int(s.paper.Height()),
 		quarterTurns: (4 - s.Call("FPDFPage_GetRotation", s.handle)) % 4,

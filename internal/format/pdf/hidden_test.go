@@ -69,6 +69,16 @@ func TestOnlyWhatAReaderSeesIsText(t *testing.T) {
 	}
 }
 
+func TestWhiteTextThatIsDrawnGlyphByGlyphIsHiddenWhole(t *testing.T) {
+	content := pdftest.At("/F 11", 56, 700, "tea") + " 1 g "
+	for line := range 60 {
+		for place := range 100 {
+			content += pdftest.At("/F 11", 71.5+5*float64(place), 700-11*float64(line), []string{"i", "x"}[place%2]) + " "
+		}
+	}
+	testkit.Equal(t, textOf(t, pdftest.Page{Content: content}), "tea")
+}
+
 func TestTheInvisibleTextOfAScanIsItsText(t *testing.T) {
 	layer := "3 Tr " + pdftest.At("/M 11", 56, 400, "Warm the pot before you brew.")
 	testkit.Equal(t, textOf(t, pdftest.Page{Content: scan + layer}), "Warm the pot before you brew.")
