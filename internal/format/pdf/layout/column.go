@@ -152,7 +152,9 @@ func withoutTitleGutters(gutters []gutter, rows []row) []gutter {
 	var kept []gutter
 	joined := false
 	for i, g := range gutters {
-		if joined = !joined && (onlyHeads(i, i+1) || onlyHeads(i+1, i)); !joined {
+		namesHaveNoTitle := i == 0 && len(gutters) > 1 && onlyHeads(1, 2)
+		headsLeft := onlyHeads(i+1, i) && !namesHaveNoTitle
+		if joined = !joined && (onlyHeads(i, i+1) || headsLeft); !joined {
 			kept = append(kept, g)
 		}
 	}

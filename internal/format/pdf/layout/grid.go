@@ -38,6 +38,7 @@ func gridTable(g grid, phrases []phrase) *table {
 	t := newTable(rows, withOpenGutters(ruled, rows), g.ruling)
 	t.widenTitles()
 	t.gather()
+	t.raiseTallCells()
 	isFramedProse := len(g.level) < 3 && t.isProse()
 	if isFramedProse || len(t.cells) < 2 || t.fullRecords() < min(len(t.cells)-1, 2) {
 		return nil
@@ -59,6 +60,44 @@ func (t *table) widenTitles() {
 			}
 		}
 	}
+}
+
+// raiseTallCells moves a cell that spans several records to the first of them, where Markdown has it.
+func (t *table) raiseTallCells() {
+	for at, record := range t.cells {
+		for column, cell := range record {
+			if !isFilled(cell) {
+				continue
+			}
+			if top := t.topOfSpan(at, column); top > 0 && top < at {
+				t.cells[top][column], record[column] = cell, nil
+			}
+		}
+	}
+}
+
+// topOfSpan returns the first record that a cell lies in. It spans those whose rules stop short of it, if it is their only text there.
+func (t *table) topOfSpan(at, column int) int {
+	x := t.cells[at][column][0].midX()
+	isOpenAbove := func(record int) bool {
+		if record == 0 || record == len(t.cells) {
+			return false
+		}
+		row := t.firstRows[record]
+		return t.isRuledOff(row) && !parts(t.level, t.rows[row-1].midY(), t.rows[row].midY(), x)
+	}
+	for below := at + 1; isOpenAbove(below); below++ {
+		if isFilled(t.cells[below][column]) {
+			return at
+		}
+	}
+	top := at
+	for isOpenAbove(top) {
+		if top--; isFilled(t.cells[top][column]) {
+			return at
+		}
+	}
+	return top
 }
 
 // fullRecords counts the records that have several cells.

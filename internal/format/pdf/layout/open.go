@@ -1,6 +1,9 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // takeOpenTables takes the tables that show only by how their text is aligned.
 func (s *sheet) takeOpenTables() {
@@ -12,7 +15,11 @@ func (s *sheet) takeOpenTables() {
 		rows := rowsOf(frame)
 		for start := 0; start < len(rows); {
 			end := start + runOfRows(rows[start:])
-			if t, taken := s.openTable(rows, start, end); t != nil {
+			t, taken := s.openTable(rows, start, end)
+			if early := endBeforeHeading(rows, start, end); t == nil && early < end {
+				t, taken = s.openTable(rows, start, early)
+			}
+			if t != nil {
 				tables, rows, start = append(tables, t), rows[taken:], 0
 			} else {
 				start = max(end, start+1)
@@ -96,6 +103,18 @@ func runOfRows(rows []row) (count int) {
 		}
 	}
 	return count
+}
+
+// endBeforeHeading returns the first of some rows that may be the heading of what follows a table, or end.
+// It is tried second, since the same line may name a group of rows.
+func endBeforeHeading(rows []row, start, end int) int {
+	for i := start + 2; i < end; i++ {
+		isBoldLine := len(rows[i].phrases) == 1 && rows[i].phrases[0].first().Bold
+		if isBoldLine && pitchAt(rows, i) > pitchAt(rows, i-1) {
+			return i
+		}
+	}
+	return end
 }
 
 // pitchAt returns the distance to a row from the one above it, in ems, or zero if either is missing.
@@ -198,9 +217,19 @@ func isTail(rows []row, i int, gutters []gutter, level []rule) bool {
 	first, last := reach(gutters, rows[i].phrases[0])
 	isRuledOff := len(within(level, rows[i-1].midY(), rows[i].midY())) > 0
 	isClose := rows[i].base-rows[i-1].base < maxPitch*rows[i].size && !isRuledOff
-	if first == 0 {
-		return last == 0 && isClose && startsLow(rows[i].phrases[0])
-	}
 	isNextRow := isEven(rows, i, i-1) && !rows[i].phrases[0].isLong()
-	return first == last && (isClose || isNextRow)
+	if first > 0 {
+		return first == last && (isClose || isNextRow)
+	}
+	endsName := isClose && startsLow(rows[i].phrases[0])
+	isNextName := isNextRow && rows[i-1].hasColumns() && isNamedLike(rows[i].phrases[0], rows[i-1].phrases[0])
+	return last == 0 && (endsName || isNextName)
+}
+
+// isNamedLike tells a row's name from a heading or a note under the table, by the name above it.
+func isNamedLike(p, above phrase) bool {
+	isInLine := abs(p.Left-above.Left) < p.size/4
+	isSetAlike := p.first().Type == above.first().Type
+	isName := len(p.words) <= len(above.words)+1 && !strings.ContainsAny(p.text(), ":.")
+	return isInLine && isSetAlike && isName
 }

@@ -27,7 +27,7 @@ func (t *table) gather() {
 				t.addToRecord(i)
 				continue
 			}
-			t.cells = append(t.cells, make([][]piece, len(t.widths)))
+			t.cells, t.firstRows = append(t.cells, make([][]piece, len(t.widths))), append(t.firstRows, i)
 			t.addToRecord(i)
 		}
 	}
@@ -135,8 +135,12 @@ func (t *table) isList(start, end int) bool {
 }
 
 // startsAfterBlank reports whether a row has a name and more, and room for a line above it.
+// In a grid, a record's first name may stand in the middle of a tall cell.
 func (t *table) startsAfterBlank(i int) bool {
 	const minPitch = 1.9
+	if awaitsName := len(t.upright) > 0 && !isFilled(t.cells[len(t.cells)-1][0]); awaitsName {
+		return false
+	}
 	return pitchAt(t.rows, i) > minPitch && len(t.rows[i].phrases) > 1 && !t.stub(i).isEmpty()
 }
 

@@ -17,6 +17,8 @@ type table struct {
 	widths []float32
 	// cells has, for each record and column, the lines of the cell.
 	cells [][][]piece
+	// firstRows has the row with which each record starts.
+	firstRows []int
 }
 
 // A piece is one line of a cell, or nothing.
@@ -33,7 +35,7 @@ func (p piece) isEmpty() bool { return p.span == 0 }
 
 func newTable(rows []row, gutters []gutter, rules ruling) *table {
 	t := &table{rows: rows, gutters: gutters, ruling: rules, widths: make([]float32, len(gutters)+1)}
-	for _, r := range rows {
+	for i, r := range rows {
 		pieces := make([]piece, len(t.widths))
 		for _, p := range r.phrases {
 			first, last := reach(gutters, p)
@@ -41,7 +43,7 @@ func newTable(rows []row, gutters []gutter, rules ruling) *table {
 			if gappy {
 				p = pieces[first].join(p)
 			}
-			pieces[first] = piece{p, last - first + 1, p.isFigure(), gappy}
+			pieces[first] = piece{p, last - first + 1, p.isFigure() && !endsCode(t.above(i, first), p), gappy}
 			if first == last {
 				t.widths[first] = max(t.widths[first], p.Width())
 			}
@@ -49,6 +51,11 @@ func newTable(rows []row, gutters []gutter, rules ruling) *table {
 		t.pieces = append(t.pieces, pieces)
 	}
 	return t
+}
+
+// endsCode reports whether p is the rest of a code such as AX-484, which a line end broke. A sum may end in a minus.
+func endsCode(above piece, p phrase) bool {
+	return !above.isEmpty() && !above.isFigure() && hangs(above.last(), p.first())
 }
 
 // block returns the table without its empty rows and columns.

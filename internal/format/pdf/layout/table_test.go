@@ -148,6 +148,50 @@ func TestTables(t *testing.T) {
 			  Assam   12     3
 			  Ceylon  7      14`,
 			"Tea|Kg|Pots\nAssam|12|3\nCeylon|7|14"},
+		"a code that wraps, and sums that end in a minus": {`
+			Tea      Ref    Sum
+			Assam    AX-    40.00-
+			         484
+			Ceylon   B7     15.00-
+			                12.00`,
+			"Tea|Ref|Sum\nAssam|AX-484|40.00-\nCeylon|B7|15.00-\n||12.00"},
+		"a last row with only a name": {`
+			Tea      Kg   Pots
+			Assam    12   3
+			Ceylon   7    14
+			Oolong
+			Source: us`,
+			"Tea|Kg|Pots\nAssam|12|3\nCeylon|7|14\nOolong||\nSource: us"},
+		"names with no title, and a title to the left of its figures": {`
+			         Kg          Pots
+			Assam         12     3
+			Ceylon         7     14
+			Oolong         1     9`,
+			"|Kg|Pots\nAssam|12|3\nCeylon|7|14\nOolong|1|9"},
+		"a name in the middle of a tall cell": {`
+			---------------------
+			| Tea    | Use      |
+			---------------------
+			|        | Morning  |
+			|        |          |
+			| Assam  | Evening  |
+			---------------------
+			| Sencha | Noon     |
+			---------------------`,
+			"Tea|Use\nAssam|Morning Evening\nSencha|Noon"},
+		"a name in the middle of the rows that it spans": {`
+			------------------------
+			| Tea    | Cup    | Kg |
+			------------------------
+			| Sencha | Small  | 1  |
+			------------------------
+			|        | Small  | 2  |
+			          --------------
+			| Assam  | Medium | 3  |
+			          --------------
+			|        | Large  | 4  |
+			------------------------`,
+			"Tea|Cup|Kg\nSencha|Small|1\nAssam|Small|2\n|Medium|3\n|Large|4"},
 		"a grid with a title in its frame": {`
 			--------------------
 			| Teas of the year |
@@ -206,6 +250,13 @@ func TestWhatIsNoTable(t *testing.T) {
 }
 
 const prose = "the leaves are picked in the early morning\n"
+
+func TestATableEndsAtABoldLineIfWhatFollowsIsNoPartOfIt(t *testing.T) {
+	c := new(canvas).picture(regular, 50, 100, "Name   Role    City\nAda    Cook    Bath\nBo             Oslo")
+	c.draw(bold, 50, 146, "Prose")
+	c.picture(regular, 50, 164, strings.Repeat("the leaves are picked in the morning     firing stops the change and dries\n", 4))
+	testkit.Has(t, show(Blocks(c.Page)), "Name|Role|City\nAda|Cook|Bath\nBo||Oslo\nProse\n")
+}
 
 func TestATableBesideAColumnOfProse(t *testing.T) {
 	c := new(canvas).picture(regular, 50, 100, strings.Repeat(prose, 9))
