@@ -20,7 +20,7 @@ const readsAtOnce = 8
 
 // A Plan says what to do for each item.
 type Plan struct {
-	Items   []Item
+	List
 	Pattern Pattern
 	// UsesItem says that a request differs by its item in some way that Pattern does not show.
 	UsesItem bool
@@ -85,6 +85,9 @@ func (plan Plan) tasks(x *exchange.Exchange) (tasks []Task, writes bool, _ error
 				x.Note("The request is the same for every item. " + useAPlaceholder + ".")
 			}
 			continue
+		}
+		if plan.Doubt != "" {
+			return nil, false, errclass.InvalidParameter.Errorf("Nothing was sent, since each may not give the items that were meant. %s", plan.Doubt)
 		}
 		if ignoresItem {
 			return nil, false, errclass.InvalidParameter.Errorf("Nothing was sent: the write would be the same for every item. %s", useAPlaceholder)

@@ -28,7 +28,9 @@ type trial struct {
 	handler            http.HandlerFunc
 	method, path, each string
 	filter             string
-	terms              exchange.Terms
+	// from, if not empty, is the path of the data that each reads.
+	from  string
+	terms exchange.Terms
 	// deny and ask are rules of the API at the origin.
 	deny, ask string
 }
@@ -48,14 +50,19 @@ func (c trial) run(t *testing.T) (said string, requests []string) {
 	base, err := weburl.Parse(origin.URL)
 	testkit.Must(t, err)
 	x := exchangetest.Begin(t, c.terms, fetch.APIAccess{APIRules: policy.APIRules{Name: "shop", BaseURL: base, Deny: routes(t, c.deny), Ask: routes(t, c.ask)}})
-	null := &exchange.Reply{}
-	x.Load(null, []byte("null"), "application/json")
-	items, err := Items(x, c.each, null)
+	source := &exchange.Reply{}
+	if c.from == "" {
+		x.Load(source, []byte("null"), "application/json")
+	} else {
+		source, err = x.Send(exchangetest.Request(t, http.MethodGet, origin.URL+c.from), exchange.Reading{})
+		testkit.Must(t, err)
+	}
+	list, err := ListOf(x, c.each, source)
 	if err != nil {
 		return err.Error(), origin.Requests()
 	}
 	reply, err := Run(x, Plan{
-		Items: items, Pattern: Pattern{URL: origin.URL + cmp.Or(c.path, "/{item}")}, Selection: view.Selection{View: view.Auto, JQ: c.filter},
+		List: list, Pattern: Pattern{URL: origin.URL + cmp.Or(c.path, "/{item}")}, Selection: view.Selection{View: view.Auto, JQ: c.filter},
 		Build: func(_ Item, p Pattern) (Task, error) {
 			req := exchangetest.Request(t, cmp.Or(c.method, http.MethodGet), p.URL)
 			return Task{exchange.Proposal{Request: req}, func() (*exchange.Reply, error) { return x.Send(req, exchange.Reading{}) }}, nil
@@ -139,6 +146,34 @@ func TestNothingIsSent(t *testing.T) {
 			testkit.Has(t, said, want)
 			testkit.Equal(t, len(requests), 0)
 		})
+	}
+}
+
+func TestItemsThatAreInDoubtAreReadButNotWritten(t *testing.T) {
+	site := testkit.Site{
+		"/list":   testkit.JSON(`[{"id":1,"state":"keep","age":"9"}]`),
+		"/failed": testkit.JSON(`{"errors":[{"id":1}],"ids":[1]}`),
+		"/1":      testkit.OK,
+	}
+	for _, c := range []struct{ from, each, refusal string }{
+		{"/list", `.[] | select(.status != "keep") | .id`, "The keys at .[] are: age, id, state"},
+		{"/list", `.[] | select(.age > 30) | .id`, "use tonumber"},
+		{"/failed", `.ids`, "reports a failure"},
+		{"/list", `.[] | select((.status // null) != "keep") | .id`, ""},
+		{"/failed", `.errors[].id`, ""},
+	} {
+		job := trial{handler: site.ServeHTTP, from: c.from, each: c.each}
+		_, requests := job.run(t)
+		testkit.Equal(t, requests, []string{"GET " + c.from, "GET /1"})
+
+		job.method = http.MethodDelete
+		said, requests := job.run(t)
+		if c.refusal == "" {
+			testkit.Equal(t, requests, []string{"GET " + c.from, "DELETE /1"})
+		} else {
+			testkit.Has(t, said, "Nothing was sent", c.refusal)
+			testkit.Equal(t, requests, []string{"GET " + c.from})
+		}
 	}
 }
 

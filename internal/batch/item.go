@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
 	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
+	"github.com/fetchmcp/fetchmcp/internal/view"
 )
 
 // MaxItems is the most that one call takes.
@@ -29,41 +31,59 @@ func (item Item) Name() string {
 	return content.Abridge(string(item), maxName)
 }
 
-// Items returns the items that each gives: it is a JSON array, or a jq filter
+// A List is the items of a batch.
+type List struct {
+	Items []Item
+	// Doubt, if not empty, is why they may not be those that were meant. They are then read, and not written.
+	Doubt string
+}
+
+// ListOf returns the items that each gives: it is a JSON array, or a jq filter
 // over source. One result that is an array stands for its elements.
-func Items(x *exchange.Exchange, each string, source *exchange.Reply) ([]Item, error) {
+func ListOf(x *exchange.Exchange, each string, source *exchange.Reply) (list List, _ error) {
 	results := []string{each}
 	if !IsList(each) {
 		// The line break ends a comment, and the limit ends a filter such as range(1e9).
-		filtered, notes, err := source.Filter(x.Context(), fmt.Sprintf("limit(%d; %s\n)", MaxItems+1, each), "")
+		filtered, err := source.Filter(x.Context(), fmt.Sprintf("limit(%d; %s\n)", MaxItems+1, each), "")
 		if err != nil {
 			if source.Body.JSON() == jsonx.Null {
 				x.Note("The input of each is null, unless from names other data.")
 			}
-			return nil, errclass.Of(err).Type.Errorf("each: %s", errclass.Of(err).Message)
+			return List{}, errclass.Of(err).Type.Errorf("each: %s", errclass.Of(err).Message)
 		}
-		results = filtered
-		for _, note := range notes {
+		results, list.Doubt = filtered.Results, cmp.Or(failureOf(source, each), filtered.Doubt)
+		for _, note := range filtered.Notes {
 			x.Note("each: " + note)
 		}
+		for _, note := range source.Reported(x.Context()) {
+			x.Note("from: " + note)
+		}
 		if slices.Equal(results, []string{jsonx.Null}) {
-			return nil, errclass.InvalidParameter.Errorf("each gave null, and no list of items, so nothing was sent")
+			return List{}, errclass.InvalidParameter.Errorf("each gave null, and no list of items, so nothing was sent")
 		}
 	}
-	var items []Item
 	if len(results) == 1 && IsList(results[0]) {
 		for element := range gjson.Parse(results[0]).Values() {
-			items = append(items, Item(jsonx.Compact(element.Raw)))
+			list.Items = append(list.Items, Item(jsonx.Compact(element.Raw)))
 		}
 	} else {
 		for _, result := range results {
-			items = append(items, Item(result))
+			list.Items = append(list.Items, Item(result))
 		}
 	}
-	if len(items) > MaxItems {
-		return nil, errclass.InvalidParameter.Errorf("each gives more than the limit of %d items, so nothing was sent: take a part, as with .[:%[1]d]", MaxItems)
+	if len(list.Items) > MaxItems {
+		return List{}, errclass.InvalidParameter.Errorf("each gives more than the limit of %d items, so nothing was sent: take a part, as with .[:%[1]d]", MaxItems)
 	}
-	return items, nil
+	return list, nil
+}
+
+// failureOf returns the doubt that a response raises by reporting a failure, unless the filter is about that.
+func failureOf(source *exchange.Reply, filter string) string {
+	isResponse := len(source.Hops) > 0
+	if !isResponse || strings.Contains(filter, "error") || view.TroubleIn(source.Body.JSON()).Failure == "" {
+		return ""
+	}
+	return "The body of from reports a failure, so its list may be wrong. If it is right, give its items to each as a JSON array."
 }
 
 // IsList reports whether each is a JSON array, which needs no source.

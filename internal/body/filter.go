@@ -129,6 +129,6 @@ func (b *Body) apply(ctx context.Context, s selection, data *document.Document) 
 		results = view.Shape(results, view.OutlineBytes)
 	}
 	r := newText(strings.TrimSuffix(results, "\n"), notes...)
-	r.ending = "\n"
+	r.ending, r.doubt = "\n", b.redactor.Shown(answer.Doubt)
 	return r, nil
 }

@@ -23,6 +23,8 @@ type rendering struct {
 	file  *io.SectionReader
 	image *format.Picture
 	notes []string
+	// doubt is that of a filter.
+	doubt string
 	// ending is the line end that text lacks as a file.
 	ending string
 	// whole says that it has all that the body has.

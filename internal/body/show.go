@@ -92,6 +92,8 @@ type Extraction struct {
 	// Masked counts the secrets that are masked in it.
 	Masked int
 	Notes  []string
+	// Doubt, if not empty, is why no write should rest on a filter's results.
+	Doubt string
 }
 
 // Extract returns the whole of what req selects. A section that names a member of
@@ -119,11 +121,11 @@ func (b *Body) extract(ctx context.Context, s selection) (Extraction, error) {
 		return Extraction{Content: bytes.NewReader(r.image.Data), Size: int64(len(r.image.Data)), Notes: r.notes}, nil
 	case r.file != nil:
 		masks, err := b.countMasks(r.file)
-		return Extraction{sectionOf(r.file), r.file.Size(), masks, r.notes}, err
+		return Extraction{Content: sectionOf(r.file), Size: r.file.Size(), Masked: masks, Notes: r.notes}, err
 	case r.unpaged && r.text != "":
 		return Extraction{Notes: r.notes}, errors.New("the body has no such view")
 	}
 	whole := sectionOf(strings.NewReader(r.text + r.ending))
 	masks, err := b.countMasks(whole)
-	return Extraction{whole, whole.Size(), masks, r.notes}, err
+	return Extraction{Content: whole, Size: whole.Size(), Masked: masks, Notes: r.notes, Doubt: r.doubt}, err
 }

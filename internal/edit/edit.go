@@ -16,6 +16,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/exchange"
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/listing"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/view"
@@ -103,6 +104,9 @@ func (c *Change) readOriginal(x *exchange.Exchange) (err error) {
 			return err
 		}
 	}
+	if failure := bareFailure(c.read.Body.JSON()); failure != "" {
+		return errclass.HTTP.Errorf("the read gave only the report of a failure, %s; if that is the document, give its URL as from", failure)
+	}
 	if c.isOnePage() {
 		return errclass.InvalidParameter.Errorf("the list has a next page, and writing this one back would drop the rest; read it with max_pages, and give that id as from")
 	}
@@ -110,6 +114,18 @@ func (c *Change) readOriginal(x *exchange.Exchange) (err error) {
 		c.preferHeader("If-Match", tag)
 	}
 	return nil
+}
+
+var reportKey = lazy.Regexp(`(?i)^(?:ok|success|status|code|message|msg|err.*|details?|request_?id)$`)
+
+// bareFailure returns the failure that a body reports, if it has nothing else, as a document that tells of one would.
+func bareFailure(json string) string {
+	for key, value := range gjson.Parse(json).All() {
+		if !reportKey.MatchString(key.Str) && !jsonx.IsEmpty(value) {
+			return ""
+		}
+	}
+	return view.TroubleIn(json).Failure
 }
 
 // isOnePage reports whether what was read is a bare list that goes on elsewhere.
@@ -147,10 +163,11 @@ func (c *Change) apply(x *exchange.Exchange, o Order) (edited string, _ error) {
 	case strings.ContainsRune(original, '\uFFFD') && !isAsSent(c.read):
 		return "", errclass.InvalidParameter.Errorf("the document has bytes that are not valid text, which could not be written back as they came")
 	}
-	results, notes, err := c.read.Filter(x.Context(), o.Filter, o.Item)
+	filtered, err := c.read.Filter(x.Context(), o.Filter, o.Item)
 	if err != nil {
 		return "", err
 	}
+	results, notes := filtered.Results, filtered.Notes
 	if problem := unfit(results, original, o); problem != "" {
 		return "", errclass.InvalidParameter.Errorf("%s", strings.Join(append([]string{problem + `, and must give the whole document once, as .title = "New" does.`}, notes...), " "))
 	}
@@ -159,6 +176,9 @@ func (c *Change) apply(x *exchange.Exchange, o Order) (edited string, _ error) {
 	}
 	c.notes = notes
 	edited, c.differences, err = graft(original, results[0])
+	if writes := o.Document != nil || len(c.differences) > 0; writes && filtered.Doubt != "" {
+		return "", errclass.InvalidParameter.Errorf("%s", filtered.Doubt)
+	}
 	return edited, err
 }
 

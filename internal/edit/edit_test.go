@@ -65,6 +65,8 @@ func TestNothingIsWritten(t *testing.T) {
 		"gave 2 values":        {document, ".n = (2, 3)"},
 		"the filter gave true": {document, ".n == 1"},
 		"jq failed":            {document, ".n.a = 1"},
+		"the key m, which":     {document, ".n = .m"},
+		"report of a failure":  {testkit.JSON(`{"ok":false,"error":"not_authed"}`), ".n = 2"},
 		"changes nothing":      {document, ".n = 1"},
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -72,6 +74,17 @@ func TestNothingIsWritten(t *testing.T) {
 			testkit.Has(t, strings.ToLower(said), strings.ToLower(want), "nothing was written")
 			testkit.Lacks(t, strings.Join(origin.Requests(), " "), "PUT")
 		})
+	}
+}
+
+func TestADocumentMayLackAKeyOrTellOfAnError(t *testing.T) {
+	for document, filter := range map[string]string{
+		`{"n":1}`:                        ".n = (.m // 2)",
+		`{"n":2}`:                        ".m = .m + 1",
+		`{"id":7,"error":"Out of disk"}`: ".error = null",
+	} {
+		said, _ := run(t, testkit.Site{"GET /d": testkit.JSON(document), "PUT /d": testkit.OK}, filter)
+		testkit.Has(t, said, "Changed: ")
 	}
 }
 

@@ -56,22 +56,30 @@ func Unfiltered(q view.Query) view.Query {
 	return view.Query{Selection: view.Selection{View: q.View}, MaxBytes: q.MaxBytes}
 }
 
-// Filter returns the results of a jq filter on r, each as compact JSON, and the notes on them.
-// Item is the JSON that the filter sees as $item, or is empty.
-func (r *Reply) Filter(ctx context.Context, filter, item string) (results, notes []string, _ error) {
+// Filtered is what a jq filter gave.
+type Filtered struct {
+	// Results are each compact JSON.
+	Results, Notes []string
+	// Doubt, if not empty, is why no write should rest on the results, with the way out.
+	Doubt string
+}
+
+// Filter applies a jq filter to r. Item is the JSON that the filter sees as $item, or is empty.
+func (r *Reply) Filter(ctx context.Context, filter, item string) (Filtered, error) {
 	asked := r.Asking(view.Query{Selection: view.Selection{View: view.Auto, JQ: filter}})
 	asked.Variables.Item = item
 	output, err := r.Body.Extract(ctx, asked)
 	if err != nil {
-		return nil, nil, ViewFailure(ctx, err)
+		return Filtered{}, ViewFailure(ctx, err)
 	}
+	f := Filtered{Notes: output.Notes, Doubt: output.Doubt}
 	text, err := io.ReadAll(output.Content)
 	for line := range strings.Lines(string(text)) {
 		if line = strings.TrimSpace(line); line != "" {
-			results = append(results, line)
+			f.Results = append(f.Results, line)
 		}
 	}
-	return results, output.Notes, err
+	return f, err
 }
 
 // Unusable says why nothing may be built on r, or returns nil: its request failed, or its body is not all there.

@@ -39,7 +39,7 @@ func evaluate(o order) (Answer, error) {
 		return Answer{}, err
 	}
 	results, err := apply(code, inputs, variables, t.Bare)
-	notes := w.notes()
+	notes, doubt := w.notes()
 	if err != nil {
 		for _, note := range notes {
 			err = fmt.Errorf("%w\n%s", err, note)
@@ -49,7 +49,7 @@ func evaluate(o order) (Answer, error) {
 	if strings.Contains(t.Filter, "keys_unsorted") {
 		notes = append(notes, `This jq keeps no order of keys, so keys_unsorted sorts them; view "outline" has their real order.`)
 	}
-	return Answer{results, notes}, nil
+	return Answer{results, notes, doubt}, nil
 }
 
 func apply(code *gojq.Code, inputs gojq.Iter, variables []any, bare bool) (string, error) {

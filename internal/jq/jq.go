@@ -34,6 +34,8 @@ type Answer struct {
 	Results string
 	// Notes say why the results may not mean what they seem to. They quote the input, and are not masked.
 	Notes []string
+	// Doubt, if not empty, is why no write should rest on the results, with the way out. It is not masked either.
+	Doubt string
 }
 
 type order struct {

@@ -23,6 +23,8 @@ const (
 type read struct {
 	key   string
 	found bool
+	// hasFallback says that it stands before a //.
+	hasFallback bool
 	// lacking are some of the objects that did not have the key.
 	lacking []map[string]any
 }

@@ -16,15 +16,16 @@ func (w *watcher) compare(a, b any, isOrder bool) {
 		a, b = b, a
 	}
 	text, isText := a.(string)
-	if !isText || w.numberNote != "" {
+	if !isText || w.mixedNote != "" {
 		return
 	}
 	_, holdsNumber := numberIn(text)
+	wantsOrderNote := isOrder && w.orderNote == ""
 	switch other, bothTexts := b.(string); {
 	case gojq.TypeOf(b) == jsonx.Number && holdsNumber:
-		w.numberNote = fmt.Sprintf("The filter compares the string %q with a number. A string equals no number, and is greater than any: use tonumber.", text)
-	case bothTexts && isOrder && isMisordered(text, other):
-		w.numberNote = fmt.Sprintf("The filter orders strings as text, so %q comes before %q: use tonumber to order them as numbers.", min(text, other), max(text, other))
+		w.mixedNote = fmt.Sprintf("The filter compares the string %q with a number. A string equals no number, and is greater than any: use tonumber.", text)
+	case bothTexts && wantsOrderNote && isMisordered(text, other):
+		w.orderNote = fmt.Sprintf("The filter orders strings as text, so %q comes before %q: use tonumber to order them as numbers.", min(text, other), max(text, other))
 	}
 }
 
@@ -40,8 +41,8 @@ func (w *watcher) add(addends any) {
 			return
 		}
 	}
-	if len(numerals) > 1 && w.numberNote == "" {
-		w.numberNote = fmt.Sprintf("The filter adds strings, so %q and %q are joined as text: use tonumber to sum them.", numerals[0], numerals[1])
+	if len(numerals) > 1 && w.mixedNote == "" {
+		w.mixedNote = fmt.Sprintf("The filter adds strings, so %q and %q are joined as text: use tonumber to sum them.", numerals[0], numerals[1])
 	}
 }
 

@@ -44,7 +44,13 @@ func (w *watcher) probeQuery(q *gojq.Query, isTarget bool) {
 		w.probeTerm(q.Term, isTarget)
 		w.probePath(q.Term, isTarget)
 	}
+	readsBefore := len(w.reads)
 	w.probeQuery(q.Left, isTarget || slices.Contains(assignments, q.Op))
+	if q.Op == gojq.OpAlt {
+		for _, r := range w.reads[readsBefore:] {
+			r.hasFallback = true
+		}
+	}
 	w.probeQuery(q.Right, isTarget)
 	if len(q.Patterns) == 1 {
 		q.Left = w.probePattern(q.Left, q.Patterns[0])

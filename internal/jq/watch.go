@@ -1,6 +1,8 @@
 package jq
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +25,8 @@ type watcher struct {
 	made map[string]bool
 	// lastOrdered has, for each place at which the filter sorts, the latest value that it met.
 	lastOrdered []any
-	numberNote  string
+	// mixedNote is on a numeral that is taken for a number, and orderNote on numerals that are ordered as text.
+	mixedNote, orderNote string
 }
 
 // watchedInputs show a watcher the values that they yield.
@@ -91,19 +94,30 @@ func (w *watcher) probes() []gojq.CompilerOption {
 	}
 }
 
-// notes returns what there is to say once the filter has run.
-func (w *watcher) notes() []string {
-	var notes, keys []string
+// notes returns what there is to say once the filter has run, and the [Answer.Doubt].
+func (w *watcher) notes() (notes []string, doubt string) {
+	var keys []string
 	for _, r := range w.reads {
-		if len(notes) == maxKeyNotes || slices.Contains(keys, r.key) {
+		isWorthNoting := len(notes) < maxKeyNotes && !slices.Contains(keys, r.key)
+		wouldBeDoubt := doubt == "" && !w.mayBeAbsent(r)
+		if !isWorthNoting && !wouldBeDoubt {
 			continue
 		}
-		if note := w.noteOn(r); note != "" {
+		note := w.noteOn(r)
+		if note != "" && isWorthNoting {
 			notes, keys = append(notes, note), append(keys, r.key)
 		}
+		if note != "" && wouldBeDoubt {
+			doubt = fmt.Sprintf("%s If it may be absent, write (.%s // null).", note, spelled(r.key))
+		}
 	}
-	if w.numberNote != "" {
-		notes = append(notes, w.numberNote)
+	if note := cmp.Or(w.mixedNote, w.orderNote); note != "" {
+		notes = append(notes, note)
 	}
-	return notes
+	return notes, cmp.Or(doubt, w.mixedNote)
+}
+
+// mayBeAbsent reports whether the filter allows for a body without r's key. One without an error is the rule.
+func (w *watcher) mayBeAbsent(r *read) bool {
+	return r.hasFallback || w.made[r.key] || r.key == "error" || r.key == "errors"
 }

@@ -71,6 +71,24 @@ func TestOrdinaryFiltersGetNoNote(t *testing.T) {
 	}
 }
 
+func TestOnlyASlipIsADoubt(t *testing.T) {
+	for filter, want := range map[string]string{
+		`.items[] | select(.status != "keep")`:    "write (.status // null)",
+		`.a // .b // .c // 1, .d`:                 "the key d,",
+		`.items[] | select(.price > 50)`:          "use tonumber",
+		`.items | sort_by(.price)[] | .price > 5`: "with a number",
+		`.items[] | select(.status // null)`:      "",
+		`.items[] | select(.error | not)`:         "",
+		`.tags = .tags + ["a"]`:                   "",
+		`.items | sort_by(.price)`:                "",
+	} {
+		answer, err := evaluate(order{Task{Filter: filter, Input: shop}, true})
+		testkit.Must(t, err)
+		testkit.That(t, len(answer.Notes) > 0, filter+" has a note")
+		testkit.That(t, strings.Contains(answer.Doubt, want) && (answer.Doubt == "") == (want == ""), filter+" gives "+want+", and not "+answer.Doubt)
+	}
+}
+
 func sameWithProbes(t testkit.T, filter string) {
 	task := Task{Filter: filter, Input: shop}
 	plain, plainErr := evaluate(order{task, false})

@@ -31,13 +31,14 @@ func (c Condition) test(x *exchange.Exchange, r *exchange.Reply) finding {
 	}
 	ctx, cancel := x.Grace()
 	defer cancel()
-	results, notes, err := r.Filter(ctx, c.Filter, c.Item)
+	filtered, err := r.Filter(ctx, c.Filter, c.Item)
 	if err != nil {
 		return finding{isMistaken: r.OK() && r.Body.JSON() != "", notes: []string{"until: " + errclass.Of(err).Message}}
 	}
+	results := filtered.Results
 	f := finding{holds: len(results) > 0 && !slices.Contains(results, "false") && !slices.Contains(results, "null")}
 	if r.OK() && len(results) > 0 {
-		for _, note := range notes {
+		for _, note := range filtered.Notes {
 			f.notes = append(f.notes, "until: "+note)
 		}
 	}

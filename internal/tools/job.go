@@ -104,7 +104,7 @@ func (j *job) many(pattern batch.Pattern, build func(batch.Pattern) (*fetch.Requ
 	if err != nil {
 		return nil, err
 	}
-	items, err := batch.Items(j.exchange, j.each, source)
+	list, err := batch.ListOf(j.exchange, j.each, source)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func (j *job) many(pattern batch.Pattern, build func(batch.Pattern) (*fetch.Requ
 	}
 	preRead := map[string]bool{}
 	reply, err := batch.Run(j.exchange, batch.Plan{
-		Items: items, Pattern: pattern, Selection: j.Selection, UsesItem: strings.Contains(j.edit, "$item"),
+		List: list, Pattern: pattern, Selection: j.Selection, UsesItem: strings.Contains(j.edit, "$item"),
 		Build: func(item batch.Item, filled batch.Pattern) (batch.Task, error) {
 			req, err := build(filled)
 			if err != nil {
