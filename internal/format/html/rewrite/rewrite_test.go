@@ -35,7 +35,7 @@ func TestStylesThatHide(t *testing.T) {
 			"opacity:0", "opacity:.01", "font-size:0", "font-size:1px", "font:0/0 a", "font-size:.01rem",
 			"color:transparent", "color:rgba(9, 9, 9, 0)", "color:rgb(0 0 0 / 0%)", "color:#fff0", "color:#fff;background:#fff",
 			"height:0;overflow:hidden", "width:1px;overflow:clip", "max-height:0px;overflow-y:hidden",
-			"clip:rect(1px, 1px, 1px, 1px)", "clip-path:inset(50%)", "transform:scale(0)", "transform:translateX(-9999px)", "translate:-9999px 0",
+			"clip:rect(1px, 1px, 1px, 1px)", "clip-path:inset(50%)", "transform:scale(0)", "transform:translateX(-9999px)", "translate:-9999px 0", "scale:0 0",
 			"position:absolute;left:-9999px", "position:fixed;top:-100em", "left:-100vw", "text-indent:-999em", "right:10000px",
 			"opacity:3%", "filter:opacity(0)", "-webkit-text-fill-color:transparent", "color:rgba(0,0,0,.01)", "height:0;overflow:auto",
 			"margin:0 0 0 -9999px", "inset:-9999px auto auto 0", "left:-100%", "transform:translate3d(-200vw,0,0)", "clip-path:polygon(0 0,0 0)",
@@ -43,7 +43,7 @@ func TestStylesThatHide(t *testing.T) {
 		"": {
 			"display:none;display:block", "opacity:.5", "font-size:.14rem", "font:600 1em/0 a", "color:rgb(0,0,0)", "color:#000",
 			"color:transparent;background-clip:text", "height:0", "height:0;overflow:hidden;padding-bottom:56%",
-			"left:-20px", "transform:scale(0.9)", "opacity:0;transform:translateY(20px)", "opacity:0;animation:in 1s",
+			"left:-20px", "transform:scale(0.9)", "scale:-1 1", "opacity:0;transform:translateY(20px)", "opacity:0;animation:in 1s",
 			"top:12000px", "transform:translateY(12000px)", "margin-left:-100%", "opacity:50%", "color:rgba(0,0,0,.5)",
 			"width:0;flex:1 1 0;overflow:hidden", "height:0;min-height:9em;overflow:hidden", "height:0;padding:0 0 56%;overflow:hidden",
 		},

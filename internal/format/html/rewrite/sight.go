@@ -70,7 +70,7 @@ func (s *style) isOutOfSight() bool {
 	if s.has(clip) && emptyClip.MatchString(s.values[clip]) {
 		return true
 	}
-	if s.has(transform) && !s.has(motion) && noScale.MatchString(s.values[transform]) {
+	if s.isShrunk() && !s.has(motion) {
 		return true
 	}
 	for _, p := range []property{left, top, right, bottom, margin, textIndent, transform} {
@@ -79,6 +79,12 @@ func (s *style) isOutOfSight() bool {
 		}
 	}
 	return false
+}
+
+func (s *style) isShrunk() bool {
+	factor, _, _ := strings.Cut(s.values[scale], " ")
+	isScaledAway := isBelow(factor, faint) && !strings.HasPrefix(factor, "-") // which only mirrors
+	return isScaledAway || s.has(transform) && noScale.MatchString(s.values[transform])
 }
 
 // movesOffScreen judges each length in an offset. A page may be long, so no distance down it is too far.

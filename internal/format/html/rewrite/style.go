@@ -37,6 +37,7 @@ const (
 	margin
 	textIndent
 	transform
+	scale
 	// motion is set on what is animated.
 	motion
 	decoration
@@ -54,7 +55,7 @@ var propertyNamed = map[string]property{
 	"overflow": overflow, "overflow-x": overflow, "overflow-y": overflow, "clip": clip, "clip-path": clip, "filter": clip,
 	"left": left, "top": top, "inset": top, "right": right, "bottom": bottom,
 	"margin": margin, "margin-left": margin, "margin-top": margin,
-	"text-indent": textIndent, "transform": transform, "translate": transform,
+	"text-indent": textIndent, "transform": transform, "translate": transform, "scale": scale,
 	"transition": motion, "transition-property": motion, "animation": motion, "animation-name": motion, "will-change": motion,
 	"text-decoration": decoration, "text-decoration-line": decoration,
 }
