@@ -54,7 +54,7 @@ func (c *call) roundTripUnlessDead(conn *conn, req *http.Request) (*http.Respons
 	waiting, stopWaiting := context.WithCancel(c.ctx)
 	defer stopWaiting()
 	defer context.AfterFunc(conn.heard, func() {
-		c.client.awaitHandshake(waiting, conn.key, req.URL)
+		c.client.openReplacement(waiting, conn.key, req.URL)
 		stopWaiting()
 	})()
 
@@ -70,10 +70,21 @@ func (c *call) roundTripUnlessDead(conn *conn, req *http.Request) (*http.Respons
 	return nil, errSilent
 }
 
-// awaitHandshake returns once a new connection to u's origin has opened or failed.
-func (c *Client) awaitHandshake(ctx context.Context, key connKey, u *url.URL) {
+// openReplacement returns once a new connection to u's origin has failed, or is in the pool for the read to go again on.
+func (c *Client) openReplacement(ctx context.Context, key connKey, u *url.URL) {
 	trial := &call{client: c, ctx: ctx, hops: []Hop{{}}}
-	if conn, err := trial.connect(key, u); err == nil {
+	conn, err := trial.connect(key, u)
+	if err != nil {
+		return
+	}
+	select {
+	case <-ctx.Done():
 		conn.close()
+	case <-time.After(minSettling):
+		conn.spare = true
+		c.pool.add(conn)
+		c.pool.prove(conn)
+		c.pool.share(conn)
+		c.pool.release(conn, true)
 	}
 }

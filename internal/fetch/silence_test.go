@@ -31,7 +31,8 @@ type relay struct {
 	origin *testkit.Origin
 	url    string
 	// gate is that of the connections that open from now on.
-	gate atomic.Pointer[sync.RWMutex]
+	gate     atomic.Pointer[sync.RWMutex]
+	accepted atomic.Int64
 }
 
 func newRelay(t *testing.T, handle func(*relay, *http.Request)) *relay {
@@ -45,6 +46,7 @@ func newRelay(t *testing.T, handle func(*relay, *http.Request)) *relay {
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			r.accepted.Add(1)
 			go splice(struct {
 				io.ReadCloser
 				io.Writer
@@ -72,6 +74,7 @@ func TestRequestsGetPastADeadConnection(t *testing.T) {
 	testkit.Equal(t, requestLines(r.origin), []string{"GET /first", "POST /write"})
 	defer r.stall()()
 	mustSend(t, r.client, newRequest(t, "GET", r.url+"/read"))
+	testkit.Equal(t, r.accepted.Load(), 3) // the read goes again on the connection that showed the server to be there
 }
 
 func TestARequestWaitsForABusyServer(t *testing.T) {
