@@ -39,12 +39,12 @@ func (a *jobArgs) jobParams(places string) []tool.Param {
 			return nil
 		},
 	}
-	from, until := "URL, response id or file that each reads.", "jq condition: repeat until it holds or timeout ends."
+	from, until := "URL, file or response id (its unfiltered body) that each reads.", "jq condition: repeat until it holds or timeout ends."
 	if a.onlyReads {
 		return append(a.pagedParams(), each, tool.String(&a.from, "from", from), tool.String(&a.until, "until", until))
 	}
 	return append(a.pagedParams(), each,
-		tool.String(&a.from, "from", "URL, response id or file: the input of each or edit, or else the bare body, as to PUT a file."),
+		tool.String(&a.from, "from", "URL, file or response id (its unfiltered body): the input of each or edit, or else the bare body, as to PUT a file."),
 		tool.String(&a.until, "until", until+" A write is sent once, and its Location polled."),
 		tool.String(&a.edit, "edit", `jq that changes the JSON there, as .title="New": GETs it, then PUTs it back.`),
 	)
