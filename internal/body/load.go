@@ -17,8 +17,12 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/worker"
 )
 
-// headSize is how much of a large body decides what it is.
-const headSize = 1 << 20
+const (
+	// headSize is how much of a large body decides what it is.
+	headSize = 1 << 20
+	// pieceSize is how much of one is searched for secrets at a time.
+	pieceSize = 64 << 10
+)
 
 // What is made from a response has temporary files of its own, or else
 // responses could take all the room and then wait for each other.
@@ -78,15 +82,17 @@ func (b *Body) spoolText(ctx context.Context, decoded text.Decoded, head []byte)
 	if isDecoded && b.redactor == nil {
 		return nil
 	}
+	if isDecoded {
+		if size, holdsSecret, err := b.searchText(ctx); err != nil || !holdsSecret {
+			b.textFile = io.NewSectionReader(b.original, 0, size)
+			return err
+		}
+	}
 	buffer := derivedFiles.NewBuffer(ctx)
 	defer buffer.Discard()
 	size, holdsSecret, err := b.copyText(ctx, buffer, decoded)
 	if err != nil {
 		return err
-	}
-	if isDecoded && !holdsSecret {
-		b.textFile = io.NewSectionReader(b.original, 0, size)
-		return nil
 	}
 	copied, file := finish(buffer)
 	b.textFile, b.survey = copied, surveyed(holdsSecret)
@@ -98,6 +104,20 @@ func (b *Body) spoolText(ctx context.Context, decoded text.Decoded, head []byte)
 	return nil
 }
 
+// searchText reads UTF-8 up to its first secret. If it has none, size is how much of it may be shown as it is.
+func (b *Body) searchText(ctx context.Context) (size int64, holdsSecret bool, err error) {
+	masked, piece := b.shown(interruptible{ctx, sectionOf(b.original)}), make([]byte, pieceSize)
+	for err == nil && masked.Masked() == 0 {
+		var n int
+		n, err = masked.Read(piece)
+		size += int64(n)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, errCut) {
+		err = nil
+	}
+	return size, masked.Masked() > 0, fault.System.Assume(err)
+}
+
 // copyText writes the body's text, decoded and masked.
 func (b *Body) copyText(ctx context.Context, to io.Writer, decoded text.Decoded) (size int64, holdsSecret bool, err error) {
 	// In another charset a secret's bytes would read as something else, so they are masked first too.
@@ -106,16 +126,20 @@ func (b *Body) copyText(ctx context.Context, to io.Writer, decoded text.Decoded)
 		ofBytes = b.redactor
 	}
 	raw := ofBytes.Reader(interruptible{ctx, sectionOf(b.original)})
-	source := decoded.Reader(raw)
-	if b.partial {
-		source = io.MultiReader(source, cutEnd{})
-	}
-	masked := b.redactor.ShownReader(source)
+	masked := b.shown(decoded.Reader(raw))
 	size, err = io.Copy(to, masked)
 	if errors.Is(err, errCut) {
 		err = nil
 	}
 	return size, raw.Masked()+masked.Masked() > 0, fault.System.Assume(err)
+}
+
+// shown masks the body's text. If that is partial, the reader ends with errCut.
+func (b *Body) shown(source io.Reader) *redact.Reader {
+	if b.partial {
+		source = io.MultiReader(source, cutEnd{})
+	}
+	return b.redactor.ShownReader(source)
 }
 
 // finish returns a buffer's content, and its file if it has one.
