@@ -93,7 +93,7 @@ func (a *API) label() string { return cmp.Or(a.config.Name, a.shortTitle(), "api
 
 func (a *API) shortTitle() string {
 	const maxTitle = 80
-	return content.Abridge(strings.Join(strings.Fields(a.Title), " "), maxTitle)
+	return content.Abridge(content.OneLine(a.Title), maxTitle)
 }
 
 // nameOf is what a model calls one of the API's operations.

@@ -2,6 +2,7 @@ package content
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -30,6 +31,9 @@ func Abridge(text string, n int) string {
 	}
 	return text[:SafeCut(text, len(Cut(text, n-len(ellipsis))))] + ellipsis
 }
+
+// OneLine returns text with each run of white space as one space, and none at its ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Size spells a limit for people: in MiB when it is a whole number of them.
 func Size(n int64) string {

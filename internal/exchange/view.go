@@ -102,7 +102,7 @@ func (r *Reply) Unusable() error {
 func (r *Reply) Excerpt() string {
 	const size = 200
 	text, _ := r.Body.Text()
-	return content.Abridge(strings.Join(strings.Fields(content.Cut(text, 4*size)), " "), size)
+	return content.Abridge(content.OneLine(content.Cut(text, 4*size)), size)
 }
 
 // ViewFailure gives the type and the way out of a view that could not be made in ctx.

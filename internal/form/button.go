@@ -8,23 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
-
-// submits reports whether a button element is a submit button.
-func submits(n *html.Node) bool {
-	switch dom.InputType(n) {
-	case "submit":
-		return true
-	case "reset", "button":
-		return false
-	}
-	runsCommand := dom.Has(n, "command") || dom.Has(n, "commandfor")
-	return !runsCommand && n.Parent.DataAtom != atom.Select
-}
 
 // caption is how a button reads.
 func (c *control) caption() string {

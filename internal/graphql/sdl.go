@@ -30,7 +30,7 @@ var keywords = map[ast.DefinitionKind]string{
 }
 
 func oneLine(text string, size int) string {
-	return content.Abridge(strings.Join(strings.Fields(text), " "), size)
+	return content.Abridge(content.OneLine(text), size)
 }
 
 // remark ends a member's line with its deprecation and its description, each in up to size bytes.

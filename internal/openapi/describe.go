@@ -175,7 +175,7 @@ func (op *Operation) describeResponse(steps string, budget int) (Description, er
 	case len(c.objectsIn(p.schema)) == 0 && first.example != nil:
 		d.Text += "for example " + content.Abridge(jsonx.Compact(first.example.Raw), budget)
 	case len(p.schema.forms()) == 0:
-		d.Text += content.Abridge(cmp.Or(strings.Join(strings.Fields(plain(first.about)), " "), "the document gives no shape"), maxNote)
+		d.Text += content.Abridge(cmp.Or(content.OneLine(plain(first.about)), "the document gives no shape"), maxNote)
 	default:
 		var shape string
 		shape, d.Folded = c.shapeOf(p, budget)

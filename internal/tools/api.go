@@ -75,7 +75,7 @@ func apiInstructions(setup Config, title string) []string {
 	var lines []string
 	searched := setup.Catalog.Names()
 	if slices.Contains(setup.Groups, config.GroupAPI) && setup.API.Location() != "" {
-		title = cmp.Or(content.Abridge(strings.Join(strings.Fields(title), " "), maxTitle), "the API")
+		title = cmp.Or(content.Abridge(content.OneLine(title), maxTitle), "the API")
 		if setup.API.Search {
 			searched = slices.Insert(searched, 0, title)
 		} else {

@@ -109,9 +109,11 @@ func (v *visit) request(p batch.Pattern) (*fetch.Request, error) {
 
 // takesMarkdown reports whether a server's own Markdown would serve the call as well as its page or its data.
 func (a *fetchArgs) takesMarkdown() bool {
-	needsData := a.JQ+a.until+a.edit != "" || a.paging.MaxPages > 1
-	needsSource := a.View == view.Raw || a.Selector+a.saveTo != "" || a.fill.Exists()
-	return !needsData && !needsSource
+	hasFilter := a.JQ != "" || a.until != "" || a.edit != ""
+	needsData := hasFilter || a.paging.MaxPages > 1
+	needsMarkup := a.Selector != "" || a.fill.Exists()
+	needsBytes := a.View == view.Raw || a.saveTo != ""
+	return !needsData && !needsMarkup && !needsBytes
 }
 
 // finish shows or saves the reply.

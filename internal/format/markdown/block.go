@@ -3,6 +3,8 @@ package markdown
 import (
 	"slices"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
 )
 
 // begin starts a block, which ends the code or the list before it.
@@ -14,7 +16,7 @@ func (w *Writer) begin() {
 
 // Heading starts a section. Its anchor is made from its title, unless one is given.
 func (w *Writer) Heading(level int, title, anchor string) {
-	title = OneLine(title)
+	title = content.OneLine(title)
 	if title == "" || w.nested {
 		w.Paragraph(title)
 		return

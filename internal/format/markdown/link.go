@@ -1,6 +1,10 @@
 package markdown
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
+)
 
 // Link returns words as a link to target.
 func (w *Writer) Link(words, target string) string {
@@ -41,7 +45,7 @@ func (w *Writer) Image(description string) string {
 
 // Label returns what stands for something that is not text: "[Chart: Sales]".
 func Label(kind, name string) string {
-	if name = OneLine(name); name != "" {
+	if name = content.OneLine(name); name != "" {
 		kind += ": " + name
 	}
 	return "[" + kind + "]"
@@ -49,7 +53,7 @@ func Label(kind, name string) string {
 
 // Comment returns a remark with the name of its author, which may be unknown.
 func Comment(author, text string) string {
-	if author = OneLine(author); author != "" {
+	if author = content.OneLine(author); author != "" {
 		author = " by " + author
 	}
 	return "Comment" + author + ": " + Clean(text)

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/testkit"
 )
 
@@ -97,7 +98,7 @@ func TestTextHasOneSpaceBetweenWords(t *testing.T) {
 		text := rapid.StringOf(rapid.SampledFrom([]rune("a§à \t\n\u00a0"))).Draw(t, "text")
 		w := NewWriter(false, nil)
 		w.Text(text)
-		testkit.Equal(t, w.Document().Text, OneLine(text))
+		testkit.Equal(t, w.Document().Text, content.OneLine(text))
 	})
 }
 

@@ -117,6 +117,3 @@ func IsSpace(r rune) bool {
 	}
 	return false
 }
-
-// OneLine returns text with each run of white space as one space.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

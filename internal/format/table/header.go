@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
 )
 
 // sampleRows is how many filled rows are looked at to find the header.
@@ -124,7 +126,7 @@ func newNames(header Row) names {
 }
 
 // label is a header cell on one line, as a filter would spell it.
-func label(c Cell) string { return strings.Join(strings.Fields(c.Text), " ") }
+func label(c Cell) string { return content.OneLine(c.Text) }
 
 // claim returns the key of a column, whose header cell may be empty or a repeat.
 func (n names) claim(header Cell, column int) string {

@@ -42,7 +42,7 @@ func plain(field *node) string {
 	case "text", "xhtml":
 		return text
 	default:
-		return oneLine(reference.Get().ReplaceAllStringFunc(text, html.UnescapeString))
+		return content.OneLine(reference.Get().ReplaceAllStringFunc(text, html.UnescapeString))
 	}
 }
 
@@ -56,7 +56,7 @@ func withoutTags(markup string) string {
 			text.WriteByte(' ')
 		}
 	}
-	return oneLine(text.String())
+	return content.OneLine(text.String())
 }
 
 // link returns the entry's page, or else the file that it encloses.

@@ -3,6 +3,8 @@ package xml
 import (
 	"encoding/xml"
 	"strings"
+
+	"github.com/fetchmcp/fetchmcp/internal/content"
 )
 
 // A node is an element, an attribute or the document.
@@ -75,7 +77,7 @@ func (n *node) first(name string) *node {
 func (n *node) words() string {
 	var text strings.Builder
 	n.writeText(&text)
-	return oneLine(text.String())
+	return content.OneLine(text.String())
 }
 
 func (n *node) writeText(text *strings.Builder) {
@@ -87,5 +89,3 @@ func (n *node) writeText(text *strings.Builder) {
 		}
 	}
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

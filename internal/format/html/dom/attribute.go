@@ -123,14 +123,21 @@ func InputType(n *html.Node) string { return strings.ToLower(Attr(n, "type")) }
 
 // IsSubmit reports whether n is a button element that submits a form.
 func IsSubmit(n *html.Node) bool {
-	if n.DataAtom != atom.Button || !Has(n, "form") && Closest(n, Is(atom.Form)) == nil {
+	if n.DataAtom != atom.Button {
 		return false
 	}
-	switch InputType(n) {
+	hasForm := Has(n, "form") || Closest(n, Is(atom.Form)) != nil
+	return hasForm && Submits(n)
+}
+
+// Submits reports whether a button element is of the kind that submits its form, if it has one.
+func Submits(button *html.Node) bool {
+	switch InputType(button) {
 	case "submit":
 		return true
 	case "reset", "button":
 		return false
 	}
-	return !Has(n, "command") && !Has(n, "commandfor")
+	runsCommand := Has(button, "command") || Has(button, "commandfor")
+	return !runsCommand && button.Parent.DataAtom != atom.Select
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
 
@@ -170,7 +171,7 @@ func (c *cascade) matches(r *rule, n *html.Node) bool {
 func (r *rule) compile() {
 	r.isCompiled = true
 	r.countsSiblings = containsAny(r.selector, "~", ":nth", "-of-type")
-	for text := range split(tightCombinators.Replace(strings.Join(strings.Fields(r.selector), " ")), " ") {
+	for text := range split(tightCombinators.Replace(content.OneLine(r.selector)), " ") {
 		step, err := cascadia.Parse(withoutAlternatives(text))
 		if err != nil {
 			r.steps = nil

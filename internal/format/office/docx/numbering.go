@@ -146,7 +146,7 @@ func (l *list) label(at int) string {
 		}
 		label = strings.ReplaceAll(label, "%"+strconv.Itoa(i+1), numeral(level.format, l.count[i].number))
 	}
-	return markdown.OneLine(label)
+	return content.OneLine(label)
 }
 
 // numeral spells n in one of Word's formats, and in digits if it is of another script.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/equation"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
@@ -24,7 +25,7 @@ func Words(n *parts.Node) string {
 		}
 		all = append(all, markdown.Span{Text: " "})
 	}
-	return markdown.OneLine(markdown.Styled(all))
+	return content.OneLine(markdown.Styled(all))
 }
 
 // Text writes the paragraphs of a text body. Their bullets may come from the

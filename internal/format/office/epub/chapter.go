@@ -11,11 +11,11 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/document"
 	"github.com/fetchmcp/fetchmcp/internal/format"
 	webpage "github.com/fetchmcp/fetchmcp/internal/format/html"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
-	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/text"
 )
 
@@ -61,7 +61,7 @@ func detach(page *html.Node) (title string) {
 	for _, n := range slices.Collect(page.Descendants()) {
 		switch {
 		case n.DataAtom == atom.Title && n.Parent.DataAtom == atom.Head:
-			title = markdown.OneLine(dom.RawText(n))
+			title = content.OneLine(dom.RawText(n))
 			n.Parent.RemoveChild(n)
 		case n.DataAtom == atom.Img && isInternal(dom.Attr(n, "src")):
 			dom.RemoveAttrs(n, "src")

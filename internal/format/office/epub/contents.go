@@ -8,8 +8,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/fetchmcp/fetchmcp/internal/content"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
-	"github.com/fetchmcp/fetchmcp/internal/format/markdown"
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
 )
 
@@ -66,7 +66,7 @@ func (b *book) readPoints(base string, parent *parts.Node, level int) {
 }
 
 func (b *book) addEntry(base, href, title string, level int) {
-	title = markdown.OneLine(title)
+	title = content.OneLine(title)
 	if title != "" && href != "" {
 		name := b.Resolve(base, href)
 		b.contents[name] = append(b.contents[name], entry{level: min(level, 6), title: title, id: fragment(href)})

@@ -114,7 +114,7 @@ func (b *book) titlePage() string {
 	var lines []string
 	for _, fact := range [][2]string{{"title", "Title"}, {"creator", "Author"}, {"publisher", "Publisher"}, {"description", "Description"}} {
 		for n := range b.root.Child("metadata").All(fact[0]) {
-			if text := markdown.OneLine(n.Text()); text != "" {
+			if text := content.OneLine(n.Text()); text != "" {
 				lines = append(lines, fact[1]+": "+text)
 			}
 		}
