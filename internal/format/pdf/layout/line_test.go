@@ -93,3 +93,12 @@ func TestCodeInAFontForProse(t *testing.T) {
 	testkit.Equal(t, show(Blocks(pictured("pour(cup)\n  Fills a cup."))), "pour(cup)\nFills a cup.")
 	testkit.Equal(t, show(Blocks(pictured("we will:\n  warm the pot;\n  pour."))), "we will:\nwarm the pot;\npour.")
 }
+
+func TestTheSideOfABoxStrikesNothingOut(t *testing.T) {
+	var c canvas
+	end := c.draw(regular, 50, 100, "old price")
+	c.Rules = []Box{{50, 97, end, 97}}
+	testkit.Equal(t, show(Blocks(c.Page)), "~~old price~~")
+	c.Rules = append(c.Rules, Box{50, 70, 50, 97}, Box{end, 70, end, 97}, Box{50, 70, end, 70})
+	testkit.Equal(t, show(Blocks(c.Page)), "old price")
+}

@@ -67,7 +67,9 @@ func (s *sheet) mark(p Page) {
 		return
 	}
 	s.rules = newRuling(s.turn(p.Rules))
-	s.rules.level = slices.DeleteFunc(s.rules.level, func(r rule) bool { return index.strike(Box{r.from, r.at, r.to, r.at}) })
+	s.rules.level = slices.DeleteFunc(s.rules.level, func(r rule) bool {
+		return !s.rules.turnsCorner(r) && index.strike(Box{r.from, r.at, r.to, r.at})
+	})
 	slants := s.turn(p.Slants)
 	for i, slant := range slants {
 		if slant.Width() > slant.Height() && standsAlone(slants, i) {

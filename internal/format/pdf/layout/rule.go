@@ -72,6 +72,13 @@ func parts(rules []rule, low, high, along float32) bool {
 	return slices.ContainsFunc(within(rules, low, high), func(r rule) bool { return between(along, r.from, r.to) })
 }
 
+// turnsCorner reports whether a level rule ends where an upright one does, as the side of a box would.
+func (r ruling) turnsCorner(level rule) bool {
+	endsAtLevel := func(upright rule) bool { return min(abs(upright.from-level.at), abs(upright.to-level.at)) <= snap }
+	return slices.ContainsFunc(within(r.upright, level.from-snap, level.from+snap), endsAtLevel) ||
+		slices.ContainsFunc(within(r.upright, level.to-snap, level.to+snap), endsAtLevel)
+}
+
 // A grid is rules that meet each other.
 type grid struct {
 	Box
