@@ -41,7 +41,7 @@ func (f *form) press(buttons []*control, v Value) error {
 	if len(matching) == 0 {
 		matching = keep(buttons, func(c *control) bool { return strings.EqualFold(c.caption(), wanted) })
 	}
-	on, isSwitch := switchWords[strings.ToLower(strings.TrimSpace(wanted))]
+	on, isSwitch := asSwitch(strings.TrimSpace(wanted))
 	saysNo := isSwitch && !on && len(matching) == 0
 	if v.IsFalse || len(v.Texts) == 0 || saysNo {
 		f.declined = append(f.declined, buttons...)

@@ -58,8 +58,16 @@ func (f *form) enter(v Value) error {
 	return nil
 }
 
-// switchWords turn a lone box on or off, and press a button or decline it.
-var switchWords = map[string]bool{"true": true, "on": true, "yes": true, "1": true, "false": false, "off": false, "no": false, "0": false, "": false}
+// asSwitch reads a word that turns a lone box on or off, and presses a button or declines it.
+func asSwitch(word string) (on, isSwitch bool) {
+	switch strings.ToLower(word) {
+	case "true", "on", "yes", "1":
+		return true, true
+	case "false", "off", "no", "0", "":
+		return false, true
+	}
+	return false, false
+}
 
 // pick chooses, by value or by label, just the given choices of a group of boxes, of radio buttons, or of a menu.
 func pick(controls []*control, texts []string) error {
@@ -79,7 +87,7 @@ func pick(controls []*control, texts []string) error {
 		if at < 0 {
 			at = slices.IndexFunc(options, func(o *choice) bool { return o.label != "" && strings.EqualFold(o.label, strings.TrimSpace(text)) })
 		}
-		on, isSwitch := switchWords[strings.ToLower(text)]
+		on, isSwitch := asSwitch(text)
 		isClear := len(options) == 1 || !on // "on" does not say which of several
 		switch {
 		case at >= 0:

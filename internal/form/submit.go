@@ -15,6 +15,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/fetch"
 	"github.com/fetchmcp/fetchmcp/internal/files"
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/redact"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
@@ -123,7 +124,7 @@ func (s Submission) request(from sender) (*fetch.Request, error) {
 	return req, nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n")
+var lineEnds = &lazy.Replacer{Pairs: []string{"\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n"}}
 
 // parts returns the entries as they are sent: in the form's charset, with CRLF, and with their files.
 func (s Submission) parts(from sender, action *url.URL) ([]files.Part, error) {

@@ -3,6 +3,7 @@ package lazy
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -25,3 +26,18 @@ func (p *Pattern) Get() *regexp.Regexp {
 
 // MatchString reports whether text has a match.
 func (p *Pattern) MatchString(text string) bool { return p.Get().MatchString(text) }
+
+// A Replacer is a [strings.Replacer] that is made on first use. It is safe for concurrent use.
+type Replacer struct {
+	// Pairs are each an old text and its replacement.
+	Pairs []string
+
+	once sync.Once
+	made *strings.Replacer
+}
+
+// Replace returns text with all replacements made.
+func (r *Replacer) Replace(text string) string {
+	r.once.Do(func() { r.made = strings.NewReplacer(r.Pairs...) })
+	return r.made.Replace(text)
+}

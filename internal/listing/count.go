@@ -7,6 +7,8 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
+var namesFiltered = lazy.Regexp(filteredCount)
+
 // Uncounted returns the count by which pages, joined as whole, are less than their list.
 // If the count is explained by where they began, it returns that as a sentence instead.
 func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
@@ -16,7 +18,7 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 		return Doubt{}, ""
 	}
 	counts := slices.Concat(last.all(itemCount), first.all(itemCount))
-	if filtered := keep(counts, func(f field) bool { return filteredCount.MatchString(f.name) }); len(filtered) > 0 {
+	if filtered := keep(counts, func(f field) bool { return namesFiltered.MatchString(f.name) }); len(filtered) > 0 {
 		counts = filtered
 	}
 	for _, f := range counts {

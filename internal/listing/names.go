@@ -50,7 +50,7 @@ type meaning struct {
 }
 
 // filteredCount names the count of the items that match, beside which a total is that of all that there are.
-var filteredCount = lazy.Regexp(`^(?:filter(?:ed)?(?:count|total)|(?:total|` + things + `)filtered)$`)
+const filteredCount = `^(?:filter(?:ed)?(?:count|total)|(?:total|` + things + `)filtered)$`
 
 // In vocabulary, a name that comes twice has the first role that its value fits.
 var vocabulary = []meaning{
@@ -62,7 +62,7 @@ var vocabulary = []meaning{
 	{lastFlag, true, lazy.Regexp(`^(?:last)$`)},
 	{itemCount, true, lazy.Regexp(`^(?:total(?:size|num|number)?|count|found|hits)$`)},
 	{itemCount, false, lazy.Regexp(`^(?:(?:estimated)?total(?:estimated)?` + things + `?(?:count|available)?|` + things + `(?:total|count)(?:available)?|(?:nb|num|number|numberof)(?:found|hits|matched|results))$`)},
-	{itemCount, false, filteredCount},
+	{itemCount, false, lazy.Regexp(filteredCount)},
 	{pageCount, false, lazy.Regexp(`^(?:lastpage|nbpages)$`)},
 	{lastFlag, false, lazy.Regexp(`^(?:lastpage)$`)},
 	{pageCount, true, lazy.Regexp(`^(?:(?:total|num|numberof)?pages|pages?(?:count|total))$`)},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/jsonx"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // indexFrom is the number of members from which a map beats a scan.
@@ -90,7 +91,7 @@ func (n *node) texts(key string) []string {
 	return texts
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+var pointerEscapes = &lazy.Replacer{Pairs: []string{"~1", "/", "~0", "~"}}
 
 // at follows a JSON pointer, as it is written in a URL's fragment.
 func (n *node) at(pointer string) *node {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fetchmcp/fetchmcp/internal/errclass"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 	"github.com/fetchmcp/fetchmcp/internal/weburl"
 )
 
@@ -34,7 +35,7 @@ var (
 )
 
 // dashes spells a name as the lists above do. CGI and PHP merge these marks.
-var dashes = strings.NewReplacer("_", "-", ".", "-")
+var dashes = &lazy.Replacer{Pairs: []string{"_", "-", ".", "-"}}
 
 func isAmong(names []string, name string) bool {
 	return slices.Contains(names, dashes.Replace(strings.ToLower(strings.TrimSpace(name))))

@@ -1,7 +1,6 @@
 package html
 
 import (
-	"cmp"
 	"net/url"
 	"strings"
 
@@ -93,7 +92,17 @@ func (c *converter) imageSource(n *html.Node) string {
 	return c.absolute(strings.TrimSuffix(first, ","))
 }
 
-var embeddedKinds = map[atom.Atom]string{atom.Iframe: "Frame", atom.Frame: "Frame", atom.Video: "Video", atom.Audio: "Audio"}
+func embeddedKind(n *html.Node) string {
+	switch n.DataAtom {
+	case atom.Iframe, atom.Frame:
+		return "Frame"
+	case atom.Video:
+		return "Video"
+	case atom.Audio:
+		return "Audio"
+	}
+	return "Embedded"
+}
 
 // embedded writes a link to what a frame or a player would show.
 func (c *converter) embedded(n *html.Node) {
@@ -102,7 +111,7 @@ func (c *converter) embedded(n *html.Node) {
 		reference = dom.FirstAttr(source, "data-src", "src")
 	}
 	if target := c.absolute(reference); target != "" && !isSpeck(n) && !dom.IsHidden(n) {
-		label := cmp.Or(embeddedKinds[n.DataAtom], "Embedded")
+		label := embeddedKind(n)
 		if title := dom.FirstAttr(n, "title", "aria-label"); title != "" {
 			label += ": " + title
 		}

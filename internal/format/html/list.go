@@ -44,13 +44,26 @@ type numbering struct {
 	kind       string
 }
 
-var listTypes = map[string]string{
-	"decimal": "1", "lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A", "lower-roman": "i", "upper-roman": "I",
+// listType returns the type attribute that a list style stands for, or "".
+func listType(style string) string {
+	switch style {
+	case "decimal":
+		return "1"
+	case "lower-alpha", "lower-latin":
+		return "a"
+	case "upper-alpha", "upper-latin":
+		return "A"
+	case "lower-roman":
+		return "i"
+	case "upper-roman":
+		return "I"
+	}
+	return ""
 }
 
 func newNumbering(list *html.Node) numbering {
 	style := cmp.Or(dom.Style(list, "list-style-type"), dom.Style(list, "list-style"))
-	numbers := numbering{next: 1, step: 1, kind: cmp.Or(listTypes[style], dom.Attr(list, "type"))}
+	numbers := numbering{next: 1, step: 1, kind: cmp.Or(listType(style), dom.Attr(list, "type"))}
 	if dom.Has(list, "reversed") {
 		items := slices.DeleteFunc(dom.Elements(list), func(n *html.Node) bool { return n.DataAtom != atom.Li })
 		numbers.next, numbers.step = len(items), -1

@@ -1,9 +1,8 @@
 package markdown
 
 import (
-	"strings"
-
 	"github.com/fetchmcp/fetchmcp/internal/content"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // Link returns words as a link to target.
@@ -14,7 +13,7 @@ func (w *Writer) Link(words, target string) string {
 	return "[" + words + "](" + EscapeTarget(target) + ")"
 }
 
-var breaksLink = strings.NewReplacer("(", "%28", ")", "%29", "|", "%7C", " ", "%20", "\n", "")
+var breaksLink = &lazy.Replacer{Pairs: []string{"(", "%28", ")", "%29", "|", "%7C", " ", "%20", "\n", ""}}
 
 // EscapeTarget spells an address so that it ends neither its link nor its cell.
 func EscapeTarget(address string) string { return breaksLink.Replace(address) }

@@ -9,10 +9,11 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // invisible are the operators that MathML spells and print does not.
-var invisible = strings.NewReplacer("\u2061", " ", "\u2062", " ", "\u2063", ",", "\u2064", "+", "\u200b", "")
+var invisible = &lazy.Replacer{Pairs: []string{"\u2061", " ", "\u2062", " ", "\u2063", ",", "\u2064", "+", "\u200b", ""}}
 
 // linear writes MathML as one would type it.
 func linear(n *html.Node) string {

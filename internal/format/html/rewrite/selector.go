@@ -9,7 +9,7 @@ import (
 	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
-var tightCombinators = strings.NewReplacer(" > ", ">", " >", ">", "> ", ">", " + ", "+", " +", "+", "+ ", "+", " ~ ", "~", " ~", "~", "~ ", "~")
+var tightCombinators = &lazy.Replacer{Pairs: []string{" > ", ">", " >", ">", "> ", ">", " + ", "+", " +", "+", "+ ", "+", " ~ ", "~", " ~", "~", "~ ", "~"}}
 
 // maxSelector is the length of the longest selector that is read.
 const maxSelector = 500

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/fetchmcp/fetchmcp/internal/format/office/parts"
+	"github.com/fetchmcp/fetchmcp/internal/lazy"
 )
 
 // Markdown returns an oMath element, or each of those below n, between dollar signs.
@@ -138,7 +139,7 @@ func character(properties *parts.Node, name, otherwise string) string {
 // escaped also makes a space of the invisible sign that follows the name of a function.
 func escaped(text string) string { return escapes.Replace(text) }
 
-var escapes = strings.NewReplacer(`\`, `\backslash `, "{", `\{`, "}", `\}`, "%", `\%`, "$", `\$`, "_", `\_`, "\u2061", " ")
+var escapes = &lazy.Replacer{Pairs: []string{`\`, `\backslash `, "{", `\{`, "}", `\}`, "%", `\%`, "$", `\$`, "_", `\_`, "\u2061", " "}}
 
 func function(name string) string {
 	switch name {
