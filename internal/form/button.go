@@ -8,8 +8,17 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
 	"github.com/fetchmcp/fetchmcp/internal/format/html/dom"
 )
+
+// submits reports whether a button element is a submit button. That of a select only opens it, unless its type says otherwise.
+func submits(n *html.Node) bool {
+	opensMenu := n.Parent.DataAtom == atom.Select && dom.InputType(n) != "submit"
+	return dom.Submits(n) && !opensMenu
+}
 
 // caption is how a button reads.
 func (c *control) caption() string {

@@ -82,7 +82,7 @@ func controlOf(n *html.Node) *control {
 		c.value = dom.RawText(n)
 	case n.DataAtom == atom.Select:
 		c.kind, c.choices = menu, optionsOf(n)
-	case typeName == "reset", typeName == "button", n.DataAtom == atom.Button && !dom.Submits(n):
+	case typeName == "reset", typeName == "button", n.DataAtom == atom.Button && !submits(n):
 		return nil
 	case n.DataAtom == atom.Button || typeName == "image":
 		c.kind = button

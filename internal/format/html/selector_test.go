@@ -34,6 +34,11 @@ func TestSelector(t *testing.T) {
 	}
 }
 
+func TestAMatchThatRewritingTookOutOfThePageIsShown(t *testing.T) {
+	const tabs = `<div role=tab aria-controls=p><button form=f>Tea</button></div><div id=p role=tabpanel>Leaves</div>`
+	testkit.Equal(t, convert(t, tabs, format.Options{Selector: "button"}).Text, "[Tea]")
+}
+
 func TestSelectedMarkupIsNotRewritten(t *testing.T) {
 	d, err := Format.Markup(page(shop), format.Options{Selector: "a, sup, b"})
 	testkit.Must(t, err)

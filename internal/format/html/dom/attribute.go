@@ -138,6 +138,5 @@ func Submits(button *html.Node) bool {
 	case "reset", "button":
 		return false
 	}
-	runsCommand := Has(button, "command") || Has(button, "commandfor")
-	return !runsCommand && button.Parent.DataAtom != atom.Select
+	return !Has(button, "command") && !Has(button, "commandfor")
 }
