@@ -51,13 +51,10 @@ func ListOf(x *exchange.Exchange, each string, source *exchange.Reply) (list Lis
 			}
 			return List{}, errclass.Of(err).Type.Errorf("each: %s", errclass.Of(err).Message)
 		}
-		results, list.Doubt = filtered.Results, cmp.Or(failureOf(source, each), filtered.Doubt)
 		for _, note := range filtered.Notes {
 			x.Note("each: " + note)
 		}
-		for _, note := range source.Reported(x.Context()) {
-			x.Note("from: " + note)
-		}
+		results, list.Doubt = filtered.Results, cmp.Or(noteReported(x, source, each), filtered.Doubt)
 		if slices.Equal(results, []string{jsonx.Null}) {
 			return List{}, errclass.InvalidParameter.Errorf("each gave null, and no list of items, so nothing was sent")
 		}
@@ -77,10 +74,13 @@ func ListOf(x *exchange.Exchange, each string, source *exchange.Reply) (list Lis
 	return list, nil
 }
 
-// failureOf returns the doubt that a response raises by reporting a failure, unless the filter is about that.
-func failureOf(source *exchange.Reply, filter string) string {
-	isResponse := len(source.Hops) > 0
-	if !isResponse || strings.Contains(filter, "error") || view.TroubleIn(source.Body.JSON()).Failure == "" {
+// noteReported notes what source says against itself. It returns the doubt that a failure raises, unless the filter is about that.
+func noteReported(x *exchange.Exchange, source *exchange.Reply, filter string) (doubt string) {
+	reported := source.Reported(x.Context())
+	for _, note := range reported {
+		x.Note("from: " + note)
+	}
+	if len(reported) == 0 || strings.Contains(filter, "error") || view.TroubleIn(source.Body.JSON()).Failure == "" {
 		return ""
 	}
 	return "The body of from reports a failure, so its list may be wrong. If it is right, give its items to each as a JSON array."

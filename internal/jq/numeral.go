@@ -31,6 +31,9 @@ func (w *watcher) compare(a, b any, isOrder bool) {
 
 // add notes a sum of strings that all hold numbers, which jq joins without complaint.
 func (w *watcher) add(addends any) {
+	if w.mixedNote != "" {
+		return
+	}
 	var numerals []string
 	list, _ := addends.([]any)
 	for _, addend := range list {
@@ -41,7 +44,7 @@ func (w *watcher) add(addends any) {
 			return
 		}
 	}
-	if len(numerals) > 1 && w.mixedNote == "" {
+	if len(numerals) > 1 {
 		w.mixedNote = fmt.Sprintf("The filter adds strings, so %q and %q are joined as text: use tonumber to sum them.", numerals[0], numerals[1])
 	}
 }

@@ -27,7 +27,8 @@ func (p *Pattern) Get() *regexp.Regexp {
 // MatchString reports whether text has a match.
 func (p *Pattern) MatchString(text string) bool { return p.Get().MatchString(text) }
 
-// A Replacer is a [strings.Replacer] that is made on first use. It is safe for concurrent use.
+// A Replacer is a [strings.Replacer] that is made on first use, so that no code runs for its
+// variable at start-up. It is safe for concurrent use.
 type Replacer struct {
 	// Pairs are each an old text and its replacement.
 	Pairs []string

@@ -49,13 +49,14 @@ func Uncounted(pages []*Page, whole *Page) (_ Doubt, lateStart string) {
 
 // Full returns a doubt if p has all the items that its size allows, and says nothing of where its list ends.
 func Full(p *Page) Doubt {
-	list, hasList := mainList(p.lists, "")
-	size, known := p.setting(pageSize)
+	size, _ := p.setting(pageSize)
 	saysEnd := p.saysLast() || len(p.all(itemCount)) > 0 || len(p.all(pageCount)) > 0
-	isFull := hasList && size > 0 && list.length() == size
 	// A lone "size" may only count what the page has.
-	isLimit := known && (slices.ContainsFunc(p.all(pageSize), isSure) || p.argument(pageSize).key != "")
-	if saysEnd || !isFull || !isLimit {
+	isLimit := slices.ContainsFunc(p.all(pageSize), isSure) || p.argument(pageSize).key != ""
+	if saysEnd || !isLimit || size <= 0 {
+		return Doubt{}
+	}
+	if list, hasList := mainList(p.lists, ""); !hasList || list.length() != size {
 		return Doubt{}
 	}
 	evidence := fmt.Sprintf("the page is full, with %d item(s), and does not say that it is the last", size)

@@ -103,6 +103,7 @@ var namedCount = lazy.Regexp(`^(?:total|numberof|num)(.+?)(?:count)?$|^(.+)(?:co
 
 // namedCounts returns the counts that name their list, as total_users and user_count do beside users.
 func (e envelope) namedCounts() (counts []field) {
+	isThing := slices.ContainsFunc(e.members, isRecordKey)
 	for _, f := range e.members {
 		if _, isNumber := f.number(); !isNumber || meaningOf(f.name).role != noRole {
 			continue
@@ -114,7 +115,7 @@ func (e envelope) namedCounts() (counts []field) {
 		noun := parts[1] + parts[2]
 		at := slices.IndexFunc(e.lists, func(list field) bool { return list.name == noun || list.name == noun+"s" })
 		// A post may show a few of its comments, and is no page of them.
-		isPreview := slices.ContainsFunc(e.members, isRecordKey) && !strings.HasPrefix(f.name, "total")
+		isPreview := isThing && !strings.HasPrefix(f.name, "total")
 		if at >= 0 && !isPreview && !f.isSumOf(e.lists[at]) {
 			f.role, f.holder = itemCount, e.lists[at].path
 			counts = append(counts, f)

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// maxProbes bounds how often parts of a page are rendered.
+	// maxProbes bounds how often parts of a page are rendered. Past it, a layer in doubt counts as seen.
 	maxProbes = 200
 	// maxProbeSide is in points.
 	maxProbeSide = 200

@@ -15,11 +15,7 @@ func (s *sheet) takeOpenTables() {
 		rows := rowsOf(frame)
 		for start := 0; start < len(rows); {
 			end := start + runOfRows(rows[start:])
-			t, taken := s.openTable(rows, start, end)
-			if early := endBeforeHeading(rows, start, end); t == nil && early < end {
-				t, taken = s.openTable(rows, start, early)
-			}
-			if t != nil {
+			if t, taken := s.tableAmong(rows, start, end); t != nil {
 				tables, rows, start = append(tables, t), rows[taken:], 0
 			} else {
 				start = max(end, start+1)
@@ -105,16 +101,19 @@ func runOfRows(rows []row) (count int) {
 	return count
 }
 
-// endBeforeHeading returns the first of some rows that may be the heading of what follows a table, or end.
-// It is tried second, since the same line may name a group of rows.
-func endBeforeHeading(rows []row, start, end int) int {
+// tableAmong is [sheet.openTable] for all of rows[start:end], or else for those before the first
+// that may be a heading. That is tried second, since the same line may name a group of rows.
+func (s *sheet) tableAmong(rows []row, start, end int) (_ *table, taken int) {
+	if t, taken := s.openTable(rows, start, end); t != nil {
+		return t, taken
+	}
 	for i := start + 2; i < end; i++ {
 		isBoldLine := len(rows[i].phrases) == 1 && rows[i].phrases[0].first().Bold
 		if isBoldLine && pitchAt(rows, i) > pitchAt(rows, i-1) {
-			return i
+			return s.openTable(rows, start, i)
 		}
 	}
-	return end
+	return nil, 0
 }
 
 // pitchAt returns the distance to a row from the one above it, in ems, or zero if either is missing.
